@@ -1,0 +1,25 @@
+name: errorlab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - hypothesis>=6.100
+  - ipykernel>=6.29
+  - ipywidgets>=8.1,<9
+  - jinja2>=3.1
+  - jupyterlab>=4.2,<5
+  - matplotlib-base>=3.9
+  - nbformat>=5.10
+  - nbval>=0.11
+  - numpy>=2.0
+  - pandas>=2.2.2
+  - pytest>=8.2
+  - pytest-xdist>=3.6
+  - rich>=13.7
+  - scikit-learn>=1.6
+  - scipy>=1.15
+  - typer>=0.16
+  - pip
+  - pip:
+      - -e .[test]

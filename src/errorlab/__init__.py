@@ -1,0 +1,33 @@
+"""How Wrong Is My Model? A course on regression error metrics."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from errorlab.checks.selfcheck import check, hint
+    from errorlab.datasets import load_california
+    from errorlab.questions import guess
+    from errorlab.trust.comparison import compare
+    from errorlab.trust.scorecard import report
+
+__all__ = ["check", "compare", "guess", "hint", "load_california", "report"]
+
+# Loaded on first use, so that the command line does not wait for libraries it may not need.
+_HOMES = {
+    "check": "checks.selfcheck",
+    "compare": "trust.comparison",
+    "guess": "questions",
+    "hint": "checks.selfcheck",
+    "load_california": "datasets",
+    "report": "trust.scorecard",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'errorlab' has no attribute {name!r}")
+    return getattr(import_module(f"errorlab.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,87 @@
+"""California housing, and the small data sets that the lessons and their explorers share."""
+
+import gzip
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from errorlab.vectors import Floats
+
+DATA = Path(__file__).parent / "data"
+
+
+@cache
+def _california() -> pd.DataFrame:
+    with gzip.open(DATA / "california_housing.csv.gz", "rt", encoding="utf-8") as file:
+        columns = file.readline().strip().split(",")
+        # NumPy reads every digit back exactly; pandas' default parser does not in all versions.
+        return pd.DataFrame(np.loadtxt(file, delimiter=","), columns=columns)
+
+
+def load_california() -> tuple[pd.DataFrame, pd.Series]:
+    """`X, y` for 20,640 block groups of the 1990 US census. y is the median value in $100,000.
+
+    The same table as `fetch_california_housing(return_X_y=True, as_frame=True)`, with no download.
+    From Pace and Barry (1997), published through StatLib.
+    """
+    X = _california().copy()
+    y = X.pop("MedHouseVal")
+    return X, y
+
+
+def deliveries() -> tuple[Floats, Floats]:
+    """Eight made-up deliveries: distance in km, and time in minutes."""
+    return np.arange(1.0, 9.0), np.array([15.0, 13, 22, 20, 23, 31, 28, 36])
+
+
+def waits() -> Floats:
+    """Five made-up waits for a bus, in minutes."""
+    return np.array([2.0, 3, 4, 6, 20])
+
+
+def exam_scores() -> tuple[Floats, Floats]:
+    """Fifty made-up exam scores, and fifty "predictions" that are random numbers."""
+    actual = """53 95 63 78 88 59 96 86 52 71 78 89 77 60 97 79 71 87 55 92 69 76 80 66 80
+                88 89 68 69 98 100 57 83 72 82 72 52 78 94 76 69 59 73 70 99 97 100 63 73 94"""
+    predicted = """66 69 65 75 99 100 88 92 83 77 80 58 85 91 78 80 63 100 55 84 64 85 67 87 79
+                   83 59 81 76 85 96 86 87 99 91 84 81 50 96 98 76 99 55 63 67 74 51 100 55 75"""
+    return np.array(actual.split(), dtype=float), np.array(predicted.split(), dtype=float)
+
+
+def hill(x: Floats) -> Floats:
+    """The true height in metres of a made-up hill, x km from a marker."""
+    return 40 * np.exp(-5 * (x - 0.2) ** 2) + 10 * x + 20
+
+
+def hill_survey(rows: int, noise: float = 5.0, seed: int = 0) -> tuple[Floats, Floats]:
+    """Positions (one column) and noisy heights. A longer survey begins with a shorter one."""
+    x = np.random.default_rng([seed, 0]).uniform(-1, 1, rows)
+    return x[:, None], hill(x) + noise * np.random.default_rng([seed, 1]).standard_normal(rows)
+
+
+FAULTS = ("none", "curve", "offset", "drift", "fan", "heavy tails")
+
+
+def faulty_predictions(fault: str, strength: float = 0.9) -> tuple[Floats, Floats]:
+    """Truth and prediction for 200 made-up deliveries, in time order. The RMSE is always 5.
+
+    strength runs from 0 (healthy residuals) to 1 (nothing but the fault).
+    """
+    rng = np.random.default_rng(4)
+    y_pred, noise = rng.uniform(30, 70, 200), rng.standard_normal(200)
+    centred = (y_pred - y_pred.mean()) / 20
+    patterns = {
+        "none": noise,
+        "curve": centred**2 - np.mean(centred**2),
+        "offset": np.ones(200),
+        "drift": np.sin(np.linspace(0, 4 * np.pi, 200)),
+        "fan": noise * (y_pred - 29) ** 1.5,
+        "heavy tails": noise**3,
+    }
+    if fault not in patterns:
+        raise ValueError(f"fault must be one of {FAULTS}, not {fault!r}.")
+    pattern = patterns[fault] / np.sqrt(np.mean(patterns[fault] ** 2))
+    residuals = np.sqrt(1 - strength**2) * noise + strength * pattern
+    return y_pred + 5 * residuals / np.sqrt(np.mean(residuals**2)), y_pred

@@ -1,0 +1,21 @@
+"""Fills the HTML templates. Everything put into them is escaped."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from errorlab.wording import count, figure, with_code
+
+_templates = Environment(
+    loader=PackageLoader("errorlab"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters.update(code=with_code, figure=figure, counted=count)
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates.get_template(template).render(values)
