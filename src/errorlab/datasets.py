@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import train_test_split
 
 from errorlab.vectors import Floats
 
@@ -31,9 +33,29 @@ def load_california() -> tuple[pd.DataFrame, pd.Series]:
     return X, y
 
 
+def california_split() -> list[Floats]:
+    """Lesson 07's `X_train, X_test, y_train, y_test`, as arrays."""
+    X, y = load_california()
+    return train_test_split(np.array(X), np.array(y), test_size=0.2, random_state=42)
+
+
+def california_predictions() -> tuple[Floats, Floats]:
+    """Lesson 07's `y_test, y_pred`, from a linear model."""
+    X_train, X_test, y_train, y_test = california_split()
+    return y_test, LinearRegression().fit(X_train, y_train).predict(X_test)
+
+
 def deliveries() -> tuple[Floats, Floats]:
     """Eight made-up deliveries: distance in km, and time in minutes."""
     return np.arange(1.0, 9.0), np.array([15.0, 13, 22, 20, 23, 31, 28, 36])
+
+
+def city_deliveries(rows: int, seed: int) -> tuple[Floats, Floats]:
+    """Made-up distances and times. About one delivery in ten is held up for 30 to 90 minutes."""
+    rng = np.random.default_rng(seed)
+    distance = rng.uniform(1, 10, rows)
+    hold_up = (rng.random(rows) < 0.1) * rng.uniform(30, 90, rows)
+    return distance, 10 + 3 * distance + rng.normal(0, 3, rows) + hold_up
 
 
 def waits() -> Floats:

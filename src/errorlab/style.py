@@ -2,12 +2,14 @@
 
 import base64
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -26,6 +28,13 @@ LINES: dict[str, dict[str, Any]] = {
 }
 COLOURS = {metric: line["color"] for metric, line in LINES.items()}
 
+# Colours that belong to no metric. Each comes with its own shape.
+TOO_LOW: dict[str, Any] = {"color": "#882255", "marker": "^", "linestyle": "none"}
+TOO_HIGH: dict[str, Any] = {"color": "#44AA99", "marker": "v", "linestyle": "none"}
+TRAIN: dict[str, Any] = {"color": GREY, "marker": "o", "linestyle": "--", "markersize": 4}
+TEST: dict[str, Any] = {"color": "#332288", "marker": "s", "markersize": 4}
+DOTS: dict[str, Any] = {"color": INK, "marker": "o", "linestyle": "none", "markersize": 5}
+
 
 def panels(*labels: tuple[str, str], height: int = HEIGHT) -> tuple[Figure, list[Axes]]:
     """A row of panels, one for each (x label, y label). White, so it reads in a dark theme too."""
@@ -38,9 +47,17 @@ def panels(*labels: tuple[str, str], height: int = HEIGHT) -> tuple[Figure, list
     return figure, axes
 
 
-def legend(figure: Figure, columns: int = 4) -> None:
+def legend(figure: Figure, markers: float = 1) -> None:
     """Above the panels, where it can never hide the data."""
-    figure.legend(loc="outside upper center", ncols=columns, frameon=False, handlelength=2.6)
+    figure.legend(
+        loc="outside upper center", ncols=4, frameon=False, handlelength=2.6, markerscale=markers
+    )
+
+
+def log_ticks(axis: Axis, ticks: Sequence[float]) -> None:
+    """Plain numbers on a logarithmic axis: 100, not 10 with an exponent."""
+    axis.set_ticks(ticks, [f"{tick:,g}" for tick in ticks])
+    axis.set_ticks([], minor=True)
 
 
 def sticks(x: Any, bottom: Any, top: Any) -> tuple[Any, Any]:
@@ -49,11 +66,14 @@ def sticks(x: Any, bottom: Any, top: Any) -> tuple[Any, Any]:
     return np.repeat(x, 3), np.column_stack([bottom, top, np.full(len(x), np.nan)]).ravel()
 
 
-def png(figure: Figure, compression: int = 6) -> bytes:
-    """The pixels now on the figure's canvas."""
+def png(figure: Figure, quick: bool = False) -> bytes:
+    """The pixels now on the figure's canvas: quick for a live frame, small for a saved one."""
     pixels = np.asarray(figure.canvas.buffer_rgba())  # type: ignore[attr-defined]
-    file = io.BytesIO()
-    Image.fromarray(pixels).convert("RGB").save(file, "png", compress_level=compression)
+    image, file = Image.fromarray(pixels).convert("RGB"), io.BytesIO()
+    if quick:
+        image.save(file, "png", compress_level=1)
+    else:
+        image.quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "png")
     return file.getvalue()
 
 

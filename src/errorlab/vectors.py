@@ -1,5 +1,7 @@
 """Turns lists, arrays and Series into plain vectors of floats, or says why it cannot."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
@@ -27,17 +29,23 @@ def vector(values: ArrayLike, name: str) -> Floats:
     return array
 
 
-def paired(y_true: ArrayLike, y_pred: ArrayLike, name: str = "y_pred") -> tuple[Floats, Floats]:
-    """Two vectors in which position i is the same row."""
-    truth, prediction = vector(y_true, "y_true"), vector(y_pred, name)
-    if len(truth) != len(prediction):
-        raise ValueError(
-            f"The lengths differ: y_true has {len(truth)} values and {name} has {len(prediction)}."
-        )
-    indexes = [y.index for y in (y_true, y_pred) if isinstance(y, pd.Series | pd.DataFrame)]
-    if len(indexes) == 2 and not indexes[0].equals(indexes[1]):
-        raise ValueError(
-            f"The indexes of y_true and {name} disagree, so their rows may not match. If they are "
-            "in the same order, pass .to_numpy(). If not, line them up with .reindex(y_true.index)."
-        )
-    return truth, prediction
+def aligned(columns: dict[str, ArrayLike]) -> list[Floats]:
+    """Named columns as vectors in which position i is the same row."""
+    vectors = {name: vector(values, name) for name, values in columns.items()}
+    for (first, a), (second, b) in pairwise(vectors.items()):
+        if len(a) != len(b):
+            raise ValueError(
+                f"The lengths differ: {first} has {len(a)} values and {second} has {len(b)}."
+            )
+    indexes = {n: y.index for n, y in columns.items() if isinstance(y, pd.Series | pd.DataFrame)}
+    for first, second in pairwise(indexes):
+        if not indexes[first].equals(indexes[second]):
+            raise ValueError(
+                f"The indexes of {first} and {second} disagree, so their rows may not match. If "
+                "they are in the same order, pass .to_numpy(). If not, line them up with .reindex()."
+            )
+    return list(vectors.values())
+
+
+def paired(y_true: ArrayLike, y_pred: ArrayLike) -> list[Floats]:
+    return aligned({"y_true": y_true, "y_pred": y_pred})

@@ -1,0 +1,40 @@
+"""Lesson 05: the best constant under MAPE, MAE and MSE, as the data grow more skewed."""
+
+import numpy as np
+from scipy.stats import norm
+
+from errorlab import metrics
+from errorlab.explorers.base import Explorer, Readout, moving, slider
+from errorlab.style import GREY, LINES, legend, panels
+
+
+def best_constant() -> Explorer:
+    bell = norm.ppf((np.arange(501) + 0.5) / 501)
+    edges = np.arange(0, 305, 5)
+    figure, (ax,) = panels(("Loaves sold in a day", "Days"))
+    ax.set(xlim=(0, 300), ylim=(0, 40))
+    days = moving(ax, color=GREY, drawstyle="steps-post")
+    marks = {
+        name: moving(ax, linewidth=2.5, label=f"Best for {name}", **LINES[name])
+        for name in ("MAPE", "MAE", "MSE")
+    }
+    legend(figure)
+
+    def move(skew: float) -> Readout:
+        y = 100 * np.exp(skew * bell)
+        days.set_data(edges[:-1], np.histogram(y, edges)[0])
+        best = {"MAPE": metrics.best_constant_for_mape(y), "MAE": np.median(y), "MSE": y.mean()}
+        for name, value in best.items():
+            marks[name].set_data([value, value], [0, 40])
+        return {f"Best for {name} (loaves)": value for name, value in best.items()} | {
+            "Days above MAPE's best (%)": 100 * np.mean(y > best["MAPE"])
+        }
+
+    return Explorer(
+        figure,
+        move,
+        "A histogram of daily sales with a long right tail. The best constant for MAPE lies far "
+        "left, for MAE in the middle, and for MSE on the right.",
+        decimals=1,
+        skew=slider("Skew", 0.3, 1.2, 0.7, 0.05),
+    )

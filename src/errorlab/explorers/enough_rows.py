@@ -1,0 +1,61 @@
+"""Lesson 12: how many test rows it takes to tell two models apart."""
+
+import numpy as np
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeRegressor
+
+from errorlab import datasets
+from errorlab.explorers.base import Explorer, Readout, menu, moving, notches
+from errorlab.style import COLOURS, DOTS, INK, PALE, log_ticks, panels, sticks
+from errorlab.trust.comparison import compare
+
+SIZES = [30, 60, 125, 250, 500, 1000, 2000, 4128]
+
+
+def enough_rows() -> Explorer:
+    X_train, X_test, y_train, _ = datasets.california_split()
+    y_test, linear = datasets.california_predictions()
+    rivals = {
+        "tree": DecisionTreeRegressor(max_depth=6, random_state=0),
+        "ridge": make_pipeline(StandardScaler(), Ridge(alpha=100)),
+    }
+    pairs = {}
+    for name, model in rivals.items():
+        y_pred = model.fit(X_train, y_train).predict(X_test)
+        pairs[name] = [
+            compare(y_test[:n], {name: y_pred[:n], "linear": linear[:n]}).pairs[0] for n in SIZES
+        ]
+
+    figure, (ax,) = panels(("Test rows", "Rival's RMSE minus linear's\n($100,000)"))
+    ax.set(xscale="log", xlim=(22, 5500), ylim=(-0.5, 0.3))
+    log_ticks(ax.xaxis, SIZES)
+    ax.axhline(0, color=INK, linewidth=1)
+    ax.text(5400, 0.27, "Linear is better", ha="right", va="top")
+    ax.text(5400, -0.47, "The rival is better", ha="right")
+    others = moving(ax, color=PALE, linewidth=5)
+    chosen, centre = moving(ax, color=COLOURS["RMSE"], linewidth=7), moving(ax, **DOTS)
+
+    def move(rows: int, rival: str) -> Readout:
+        pair = pairs[rival][SIZES.index(rows)]
+        lows, highs = np.array([(p.difference.low, p.difference.high) for p in pairs[rival]]).T
+        others.set_data(*sticks(SIZES, lows, highs))
+        chosen.set_data([rows, rows], [pair.difference.low, pair.difference.high])
+        centre.set_data([rows], [pair.difference.value])
+        return {
+            "Difference": pair.difference.value,
+            "Interval from": pair.difference.low,
+            "Interval to": pair.difference.high,
+            "Better": pair.winner or "can't tell",
+        }
+
+    return Explorer(
+        figure,
+        move,
+        "Intervals for the difference in RMSE between two models. They narrow as the test set "
+        "grows, and give a verdict once they no longer cross zero.",
+        decimals=3,
+        rows=notches("Test rows", SIZES, 60),
+        rival=menu("Rival", list(rivals), "tree"),
+    )

@@ -1,0 +1,44 @@
+"""Lesson 00: move a line and watch its residuals."""
+
+import numpy as np
+
+from errorlab import datasets, metrics
+from errorlab.explorers.base import Explorer, Readout, moving, slider
+from errorlab.style import DOTS, GREY, INK, TOO_HIGH, TOO_LOW, legend, panels, sticks
+
+
+def line() -> Explorer:
+    x, y = datasets.deliveries()
+    figure, (left, right) = panels(
+        ("Distance (km)", "Delivery time (minutes)"), ("Distance (km)", "Residual (minutes)")
+    )
+    left.set(xlim=(0, 9), ylim=(0, 50))
+    right.set(xlim=(0, 9), ylim=(-30, 30))
+    left.plot(x, y, label="Real time", **DOTS)
+    right.axhline(0, color=INK, linewidth=1)
+    model = moving(left, color=INK, label="Prediction")
+    gaps, stems = moving(left, color=GREY), moving(right, color=GREY)
+    low = moving(right, label="Predicted too low", **TOO_LOW)
+    high = moving(right, label="Predicted too high", **TOO_HIGH)
+    legend(figure)
+
+    def move(b: float, w: float) -> Readout:
+        y_pred = b + w * x
+        residuals = metrics.residuals(y, y_pred)
+        model.set_data([0, 9], [b, b + 9 * w])
+        gaps.set_data(*sticks(x, y, y_pred))
+        stems.set_data(*sticks(x, 0, residuals))
+        low.set_data(x[residuals > 0], residuals[residuals > 0])
+        high.set_data(x[residuals < 0], residuals[residuals < 0])
+        return {
+            "Mean error (minutes)": metrics.mean_error(y, y_pred),
+            "Largest miss (minutes)": np.abs(residuals).max(),
+        }
+
+    return Explorer(
+        figure,
+        move,
+        "Eight deliveries and a straight line. Beside them, each delivery's residual.",
+        b=slider("Intercept b (minutes)", 0, 40, 20, 0.5),
+        w=slider("Slope w (minutes per km)", -4, 6, 0, 0.25),
+    )

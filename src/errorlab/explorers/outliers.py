@@ -1,0 +1,48 @@
+"""Lesson 06: the number and size of outliers against every metric."""
+
+import numpy as np
+
+from errorlab import metrics
+from errorlab.explorers.base import Explorer, Readout, moving, slider
+from errorlab.style import COLOURS, DOTS, GREY, INK, log_ticks, panels
+
+METRICS = {
+    "MSE": metrics.mse,
+    "RMSE": metrics.rmse,
+    "Huber": metrics.huber,
+    "MAE": metrics.mae,
+    "MAPE": metrics.mape,
+    "Median absolute error": metrics.median_absolute_error,
+}
+
+
+def outliers() -> Explorer:
+    # The lesson's errors, around a truth of 100 so that MAPE is defined.
+    y_true = np.full(100, 100.0)
+    clean = y_true + np.random.default_rng(0).uniform(-1, 1, 100)
+    before = {name: metric(y_true, clean) for name, metric in METRICS.items()}
+    figure, (left, right) = panels(("Row", "Size of miss"), ("Times its value without outliers", ""))
+    left.set(xlim=(-2, 101), ylim=(-2, 53))
+    right.set(xscale="log", xlim=(0.8, 6000), ylim=(5.6, -0.6))
+    right.set_yticks(range(6), [name.replace(" abs", "\nabs") for name in METRICS])
+    log_ticks(right.xaxis, [1, 10, 100, 1000])
+    right.axvline(1, color=INK, linewidth=1)
+    dots = moving(left, **DOTS | {"color": GREY, "markersize": 3})
+    bars = [moving(right, color=COLOURS[name], lw=16, solid_capstyle="butt") for name in METRICS]
+
+    def move(number: int, size: int) -> Readout:
+        y_pred = np.where(np.arange(100) < number, y_true + size, clean)
+        dots.set_data(np.arange(100), np.abs(y_true - y_pred))
+        ratios = {name: metric(y_true, y_pred) / before[name] for name, metric in METRICS.items()}
+        for row, ratio in enumerate(ratios.values()):
+            bars[row].set_data([1, ratio], [row, row])
+        return {f"{name} ratio": ratio for name, ratio in ratios.items()}
+
+    return Explorer(
+        figure,
+        move,
+        "A hundred misses, some of them outliers, and a bar for how many times larger each metric "
+        "has become. MSE grows most, and the median absolute error least.",
+        size=slider("Size of each outlier", 2, 50, 50, 2),
+        number=slider("Number of outliers", 0, 60, 1),
+    )

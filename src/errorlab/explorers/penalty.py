@@ -1,0 +1,54 @@
+"""Lesson 11: α against the weights and the test error."""
+
+import numpy as np
+from sklearn.linear_model import Lasso, Ridge
+from sklearn.preprocessing import StandardScaler
+
+from errorlab import datasets, metrics
+from errorlab.explorers.base import Explorer, Readout, menu, moving, notches
+from errorlab.style import COLOURS, DOTS, GREY, INK, log_ticks, panels, sticks
+
+ALPHAS = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10000, 100000]
+MODELS = {"L1 (Lasso)": Lasso, "L2 (Ridge)": Ridge}
+
+
+def penalty() -> Explorer:
+    X_train, X_test, y_train, y_test = datasets.california_split()
+    scaler = StandardScaler().fit(X_train)
+    X_train, X_test = scaler.transform(X_train), scaler.transform(X_test)
+    weights, errors = {}, {}
+    for name, model in MODELS.items():
+        fits = [model(alpha=alpha).fit(X_train, y_train) for alpha in ALPHAS]
+        weights[name] = [fit.coef_ for fit in fits]
+        errors[name] = [metrics.rmse(y_test, fit.predict(X_test)) for fit in fits]
+
+    figure, (left, right) = panels(
+        ("Weight ($100,000 per standard deviation)", ""), ("α", "Test RMSE ($100,000)")
+    )
+    rows = np.arange(8)
+    left.set(xlim=(-1, 1), ylim=(7.6, -0.6))
+    left.set_yticks(rows, datasets.load_california()[0].columns)
+    left.axvline(0, color=INK, linewidth=1)
+    right.set(xscale="log", xlim=(5e-4, 2e5), ylim=(0.7, 1.2))
+    log_ticks(right.xaxis, [0.001, 0.1, 10, 1000, 100000])
+    bars = moving(left, color=GREY, linewidth=14, solid_capstyle="butt")
+    zeros = moving(left, color=INK, marker="x", markersize=8, linestyle="none")
+    curve, ball = moving(right, color=COLOURS["RMSE"], linewidth=2), moving(right, **DOTS)
+
+    def move(alpha: float, kind: str) -> Readout:
+        w, error = weights[kind][ALPHAS.index(alpha)], errors[kind][ALPHAS.index(alpha)]
+        bars.set_data(*reversed(sticks(rows, 0, w)))
+        zeros.set_data(w[w == 0], rows[w == 0])
+        curve.set_data(ALPHAS, errors[kind])
+        ball.set_data([alpha], [error])
+        return {"Weights at exactly zero": int(np.sum(w == 0)), "Test RMSE": error}
+
+    return Explorer(
+        figure,
+        move,
+        "Eight weights as bars, with a cross on each that is exactly zero. Beside them, test RMSE "
+        "dips slightly and then climbs as alpha grows.",
+        decimals=4,
+        alpha=notches("α", ALPHAS, 0.01),
+        kind=menu("Penalty", list(MODELS), "L1 (Lasso)"),
+    )

@@ -1,0 +1,48 @@
+"""Lesson 01: the squares drawn as squares, beside the loss bowl."""
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+
+from errorlab import datasets, metrics
+from errorlab.explorers.base import Explorer, Readout, moving, slider
+from errorlab.style import COLOURS, DOTS, INK, LINES, panels
+
+
+def squares() -> Explorer:
+    x, y = datasets.deliveries()
+    figure, (left, right) = panels(
+        ("Distance (km)", "Delivery time (minutes)"),
+        ("Slope w (minutes per km)", "MSE (minutes²)"),
+    )
+    left.set(xlim=(0, 13), ylim=(0, 52))
+    right.set(xlim=(0.9, 5.1), ylim=(0, 260))
+    colour = COLOURS["MSE"]
+    tiles = PolyCollection([], facecolor=(colour, 0.25), edgecolor=colour, animated=True)
+    left.add_collection(tiles)
+    left.plot(x, y, animated=True, **DOTS)
+    model = moving(left, color=INK)
+    bowl, ball = moving(right, **LINES["MSE"]), moving(right, **DOTS | {"markersize": 8})
+    slopes = np.linspace(1, 5, 33)
+
+    def move(b: float, w: float) -> Readout:
+        y_pred = b + w * x
+        # The axes have different scales, so a side is converted through pixels to look square.
+        pixels_per_km, pixels_per_minute = left.transData.get_matrix().diagonal()[:2]
+        ends = x + np.abs(y - y_pred) * pixels_per_minute / pixels_per_km
+        corners = np.array([[x, y], [x, y_pred], [ends, y_pred], [ends, y]])
+        tiles.set_verts(list(corners.transpose(2, 0, 1)))
+        model.set_data([0, 13], [b, b + 13 * w])
+        bowl.set_data(slopes, [metrics.mse(y, b + slope * x) for slope in slopes])
+        ball.set_data([w], [metrics.mse(y, y_pred)])
+        return {
+            "MSE (minutes²)": metrics.mse(y, y_pred),
+            "Largest square (minutes²)": np.max((y - y_pred) ** 2),
+        }
+
+    return Explorer(
+        figure,
+        move,
+        "Each residual of a line is drawn as a square. Beside them, MSE against slope is a bowl.",
+        w=slider("Slope w (minutes per km)", 1, 5, 2, 0.25),
+        b=slider("Intercept b (minutes)", 5, 15, 10, 0.5),
+    )

@@ -1,0 +1,44 @@
+"""Lesson 04: three losses fit the same deliveries, and one delivery can be moved."""
+
+import numpy as np
+from sklearn.linear_model import HuberRegressor, LinearRegression, QuantileRegressor
+
+from errorlab import datasets
+from errorlab.explorers.base import Explorer, Readout, moving, slider
+from errorlab.style import DOTS, INK, LINES, legend, panels
+
+
+def three_fits() -> Explorer:
+    x, y = datasets.deliveries()
+    figure, (ax,) = panels(("Distance (km)", "Delivery time (minutes)"))
+    ax.set(xlim=(0, 31), ylim=(0, 125))
+    ax.plot(x, y, **DOTS)
+    models = {
+        "MSE": LinearRegression(),
+        "Huber": HuberRegressor(max_iter=1000),
+        "MAE": QuantileRegressor(alpha=0),
+    }
+    fits = {name: moving(ax, linewidth=2, label=f"{name} fit", **LINES[name]) for name in models}
+    star = moving(ax, color=INK, marker="*", markersize=14, linestyle="none", label="Movable")
+    legend(figure)
+
+    def move(minutes: int, distance: float) -> Readout:
+        star.set_data([distance], [minutes])
+        all_x, all_y = np.append(x, distance), np.append(y, minutes)
+        centre, scale = all_x.mean(), all_x.std()
+        slopes = {}
+        for name, model in models.items():
+            model.fit((all_x[:, None] - centre) / scale, all_y)
+            slope = model.coef_[0] / scale
+            fits[name].set_data([0, 31], model.intercept_ + slope * (np.array([0, 31]) - centre))
+            slopes[f"{name} slope (minutes per km)"] = slope
+        return slopes
+
+    return Explorer(
+        figure,
+        move,
+        "Eight deliveries, one movable delivery and three fitted lines. A late delivery tilts "
+        "the MSE line, while the Huber and MAE lines stay near the other eight.",
+        minutes=slider("Its time (minutes)", 5, 120, 90, 5),
+        distance=slider("Its distance (km)", 0.5, 30, 7.5, 0.5),
+    )

@@ -1,0 +1,37 @@
+"""The lessons' still figures. Each is a function that returns a `Picture` with alt text."""
+
+from errorlab.plots.basics import (
+    before_and_after,
+    cost_of_a_miss,
+    descent,
+    line_and_residuals,
+    misses_as_squares,
+    percentage_cost,
+    residuals_side_by_side,
+)
+from errorlab.plots.diagnosis import (
+    learning_curve,
+    norms,
+    polynomial_fits,
+    residual_gallery,
+    residual_views,
+)
+from errorlab.plots.housing import error_map, house_values, split_scores
+
+__all__ = [
+    "before_and_after",
+    "cost_of_a_miss",
+    "descent",
+    "error_map",
+    "house_values",
+    "learning_curve",
+    "line_and_residuals",
+    "misses_as_squares",
+    "norms",
+    "percentage_cost",
+    "polynomial_fits",
+    "residual_gallery",
+    "residual_views",
+    "residuals_side_by_side",
+    "split_scores",
+]

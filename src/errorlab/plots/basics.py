@@ -1,0 +1,118 @@
+"""Figures that introduce the metrics, for lessons 00 to 06."""
+
+import numpy as np
+from matplotlib.patches import Rectangle
+
+from errorlab.style import (
+    COLOURS,
+    DOTS,
+    GREY,
+    INK,
+    LINES,
+    TOO_HIGH,
+    Picture,
+    legend,
+    log_ticks,
+    panels,
+    sticks,
+)
+from errorlab.vectors import Floats
+from errorlab.wording import listed
+
+
+def line_and_residuals(x: Floats, y_true: Floats, y_pred: Floats) -> Picture:
+    figure, (ax,) = panels(("Distance (km)", "Delivery time (minutes)"))
+    ax.plot(*sticks(x, y_true, y_pred), color=GREY, linewidth=2, label="Residual")
+    ax.plot(x, y_pred, color=INK, label="Prediction")
+    ax.plot(x, y_true, label="Real time", **DOTS)
+    for at, truth, prediction in zip(x, y_true, y_pred, strict=True):
+        ax.annotate(
+            f"{truth - prediction:+g}", (at, truth), (6, -3), textcoords="offset points", color=INK
+        )
+    legend(figure)
+    return Picture.of(figure, "Deliveries around a line, each joined to it by its residual.")
+
+
+def misses_as_squares(misses: dict[str, list[float]]) -> Picture:
+    figure, axes = panels(*[("One square for each day", "Miss (°C)")] * len(misses), height=280)
+    tallest = max(max(sides) for sides in misses.values())
+    widest = max(sum(sides) + 2 * len(sides) for sides in misses.values())
+    for ax, (name, sides) in zip(axes, misses.items(), strict=True):
+        ax.set(title=name, xlim=(0, widest), ylim=(0, tallest + 1.5), xticks=[], aspect="equal")
+        left, colour = 1.0, COLOURS["MSE"]
+        for side in sides:
+            ax.add_patch(Rectangle((left, 0), side, side, fc=(colour, 0.25), ec=colour))
+            ax.text(left + side / 2, side + 0.3, f"{side**2:g}", ha="center")
+            left += side + 2
+    areas = listed(f"{np.sum(np.square(sides)):g} for {name}" for name, sides in misses.items())
+    return Picture.of(figure, f"Each miss drawn as a square. The total area is {areas}.")
+
+
+def descent(history: list[float]) -> Picture:
+    figure, (ax,) = panels(("Step", "MSE (minutes², log scale)"), height=260)
+    ax.plot(history, linewidth=2, **LINES["MSE"])
+    ax.set(yscale="log", ylim=(4, 1000))
+    log_ticks(ax.yaxis, [5, 10, 30, 100, 300, 1000])
+    return Picture.of(figure, "MSE at each step of gradient descent: it drops, then levels out.")
+
+
+def residuals_side_by_side(residuals: dict[str, Floats], unit: str) -> Picture:
+    figure, axes = panels(*[("Row", f"Residual ({unit})")] * len(residuals), height=260)
+    reach = 1.15 * max(np.abs(values).max() for values in residuals.values())
+    for ax, (name, values) in zip(axes, residuals.items(), strict=True):
+        rows = np.arange(1, len(values) + 1)
+        ax.axhline(0, color=INK, linewidth=1)
+        ax.plot(*sticks(rows, 0, values), color=GREY)
+        ax.plot(rows, values, **DOTS)
+        ax.set(title=name, ylim=(-reach, reach), xticks=rows)
+    ranges = listed(f"{r.min():g} to {r.max():g} for {name}" for name, r in residuals.items())
+    return Picture.of(figure, f"Residuals as stems from zero. They run from {ranges}.")
+
+
+def cost_of_a_miss() -> Picture:
+    figure, (ax,) = panels(("Residual (minutes)", "Cost, with a 1-minute miss as 1"), height=280)
+    r = np.linspace(-3, 3, 121)
+    ax.plot(r, r**2, linewidth=2, label="Squared (MSE)", **LINES["MSE"])
+    ax.plot(r, np.abs(r), linewidth=2, label="Absolute (MAE)", **LINES["MAE"])
+    legend(figure)
+    return Picture.of(figure, "The squared cost is a bowl. The absolute cost is a V with a kink.")
+
+
+def percentage_cost() -> Picture:
+    figure, (left, right) = panels(
+        ("True sales (loaves)", "Percentage error (%)"),
+        ("Prediction (loaves)", "Percentage error (%)"),
+        height=280,
+    )
+    truth, prediction = np.linspace(4, 100, 97), np.linspace(0, 400, 81)
+    left.plot(truth, 100 * 10 / truth, linewidth=3, **LINES["MAPE"])
+    right.plot(prediction, np.abs(100 - prediction), linewidth=3, **LINES["MAPE"])
+    left.set(title="Always missing by 10 loaves", xlim=(0, 100), ylim=(0, 310))
+    right.set(title="When 100 loaves were sold", xlim=(0, 400), ylim=(0, 310))
+    return Picture.of(
+        figure,
+        "Left: the same miss costs far more as the truth nears zero. Right: a low prediction "
+        "costs at most 100%, and a high one has no limit.",
+    )
+
+
+def before_and_after(y_true: Floats, before: Floats, after: Floats) -> Picture:
+    figure, axes = panels(*[("True score (points)", "Prediction (points)")] * 2)
+    ends, changed = np.array([y_true.min(), y_true.max()]), before != after
+    for ax, y_pred, title in zip(axes, (before, after), ("Before", "After"), strict=True):
+        fitted = np.polyval(np.polyfit(y_true, y_pred, 1), ends)
+        ax.plot(y_true[~changed], y_pred[~changed], **DOTS | {"color": GREY, "markersize": 4})
+        lines = [
+            *ax.plot(y_true[changed], y_pred[changed], markersize=9, **TOO_HIGH),
+            *ax.plot(ends, fitted, linewidth=2, **LINES["MSE"]),
+            *ax.plot(ends, ends, color=INK, linestyle=":"),
+        ]
+        ax.set(title=title, ylim=(40, after.max() + 10))
+    for line, label in zip(lines, ("Changed rows", "Least-squares line", "Perfect"), strict=True):
+        line.set_label(label)
+    legend(figure)
+    return Picture.of(
+        figure,
+        "Predicted against true scores: a shapeless cloud with a nearly level fitted line. "
+        "Afterwards, the changed rows stand far above the cloud.",
+    )
