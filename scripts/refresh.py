@@ -23,7 +23,7 @@ ANSWER = re.compile(r"^( *)# Solution:\n(.*?)\n\1# End of solution\.$", re.MULTI
 def execute(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     notebook.metadata = nbformat.from_dict(METADATA)
-    NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute(cwd=path.parent)
+    NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute(cwd=str(path.parent))
     # A saved widget has no kernel behind it. Without it, viewers show the still picture.
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
