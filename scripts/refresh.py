@@ -12,12 +12,15 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from errorlab.checks import EXERCISES, TASKS
+
 ROOT = Path(__file__).parent.parent
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
 ANSWER = re.compile(r"^( *)# Solution:\n(.*?)\n\1# End of solution\.$", re.MULTILINE | re.DOTALL)
+BLANKS = dict.fromkeys(TASKS, "...") | {e.written: '"""\n\n"""' for e in EXERCISES}
 
 
 def execute(path: Path) -> None:
@@ -33,12 +36,12 @@ def execute(path: Path) -> None:
 
 
 def blank(answer: re.Match[str]) -> str:
-    """Inside a function the blank is `return ...`. Outside, each assigned name gets `...`."""
+    """Inside a function the blank is `return ...`. Outside, each answer's name gets a blank."""
     indent, code = answer.groups()
     if indent:
         return f"{indent}return ..."
-    names = re.findall(r"^([a-z]\w*) = ", code, re.MULTILINE)
-    return "\n".join(f"{name} = ..." for name in names)
+    names = re.findall(r"^(\w+) = ", code, re.MULTILINE)
+    return "\n".join(f"{name} = {BLANKS[name]}" for name in names if name in BLANKS)
 
 
 def exercise_from(solution: NotebookNode) -> NotebookNode:

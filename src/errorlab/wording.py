@@ -6,6 +6,14 @@ from decimal import Decimal
 
 from markupsafe import Markup, escape
 
+OUTCOMES = {
+    "correct": "right",
+    "wrong": "wrong",
+    "error": "raised an error",
+    "timeout": "did not finish",
+    "missing": "not attempted",
+}
+
 
 def figure(value: float, digits: int = 4) -> str:
     """A number for people: 0.5559, 74,558, and never 7.456e+04 at everyday sizes."""
@@ -29,3 +37,11 @@ def listed(items: Iterable[object]) -> str:
 def with_code(text: str) -> Markup:
     """HTML in which `this` is code and everything else stays text."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Someone else's text, less whatever could steer a terminal, reverse a line or break UTF-8."""
+    if text.isprintable():
+        return text
+    unsafe = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+    return re.sub(unsafe, lambda found: found[0] if found[0] in keep else "\ufffd", text)

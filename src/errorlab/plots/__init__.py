@@ -16,6 +16,7 @@ from errorlab.plots.diagnosis import (
     residual_gallery,
     residual_views,
 )
+from errorlab.plots.exercises import residual_histograms, train_and_test
 from errorlab.plots.housing import error_map, house_values, split_scores
 
 __all__ = [
@@ -31,7 +32,9 @@ __all__ = [
     "percentage_cost",
     "polynomial_fits",
     "residual_gallery",
+    "residual_histograms",
     "residual_views",
     "residuals_side_by_side",
     "split_scores",
+    "train_and_test",
 ]

@@ -70,7 +70,7 @@ def residuals_side_by_side(residuals: dict[str, Floats], unit: str) -> Picture:
 
 
 def cost_of_a_miss() -> Picture:
-    figure, (ax,) = panels(("Residual (minutes)", "Cost, with a 1-minute miss as 1"), height=280)
+    figure, (ax,) = panels(("Residual (minutes)", "Cost (a miss of 1 costs 1)"), height=280)
     r = np.linspace(-3, 3, 121)
     ax.plot(r, r**2, linewidth=2, label="Squared (MSE)", **LINES["MSE"])
     ax.plot(r, np.abs(r), linewidth=2, label="Absolute (MAE)", **LINES["MAE"])
