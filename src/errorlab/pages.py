@@ -4,7 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from errorlab.wording import count, figure, with_code
+from errorlab.wording import OUTCOMES, count, figure, with_code
 
 _templates = Environment(
     loader=PackageLoader("errorlab"),
@@ -15,6 +15,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters.update(code=with_code, figure=figure, counted=count)
+_templates.globals.update(outcome_words=OUTCOMES)
 
 
 def render(template: str, **values: Any) -> str:

@@ -37,6 +37,8 @@ def judge(task: Task, answer: Answer, seed: int) -> Verdict:
     first = answer.results[0]
     if first.kind == "timeout":
         return nothing("timeout", None, f"`{task.name}` {first.text}. Look for an endless loop.")
+    if first.kind == "crash":
+        return nothing("error", None, f"`{task.name}` {first.text}.")
     if isinstance(task, Function) and answer.called:
         fault = function_fault(task, answer, seed)
     else:

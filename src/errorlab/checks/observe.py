@@ -25,7 +25,7 @@ MOST_CHARACTERS = 4000
 
 @dataclass(frozen=True)
 class Result:
-    """`kind` is blank, numbers, text, other, error or timeout. `text` describes the last three."""
+    """`kind` is blank, numbers, text, other or error. The grader adds timeout and crash."""
 
     kind: str
     text: str = ""

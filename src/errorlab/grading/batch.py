@@ -1,0 +1,89 @@
+"""The whole of `errorlab grade`, step by step."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from errorlab.checks.tasks import Exercise
+from errorlab.grading import Refusal, adjustments, confinement, marks, reports
+from errorlab.grading.child import Limits
+from errorlab.grading.filling import Filled, absentees, fill
+from errorlab.grading.gradebook import Gradebook
+from errorlab.grading.intake import Student, intake
+from errorlab.grading.marks import Attempt, Row
+from errorlab.grading.output import publish
+from errorlab.grading.processes import Processes
+from errorlab.grading.runner import run_all
+
+
+@dataclass(frozen=True)
+class Marker:
+    processes: Processes
+    exercises: list[Exercise]
+    limits: Limits
+    jobs: int
+    progress: Callable[[Iterable[Any], int], Iterable[Any]] = lambda items, _total: items
+
+    def rows(self, students: list[Student]) -> list[Row]:
+        plans = [marks.to_run(student, self.exercises) for student in students]
+        wanted = {file: exercises for plan in plans for file, exercises in plan.items()}
+        work = {
+            file: (file.notebook.cells, [name for e in exercises for name in marks.names_in(e)])
+            for file, exercises in wanted.items()
+            if file.notebook
+        }
+        with closing(run_all(self.processes, work, self.limits, self.jobs)) as outcomes:
+            judged = {
+                file: {e.number: marks.attempt(file, e, outcome) for e in wanted[file]}
+                for file, outcome in self.progress(outcomes, len(work))
+            }
+        rows = []
+        for student, plan in zip(students, plans, strict=True):
+            attempts: dict[int, list[Attempt]] = defaultdict(list)
+            for file in plan:
+                for number, attempt in judged[file].items():
+                    attempts[number].append(attempt)
+            rows.append(marks.row(student, self.exercises, attempts))
+        return rows
+
+
+@dataclass(frozen=True)
+class Graded:
+    rows: list[Row]
+    filled: Filled | None
+    moved: list[Path]
+
+
+def grade(paths: list[Path], out: Path, marker: Marker, book: Gradebook | None = None) -> Graded:
+    """Everything that can be refused is refused before any notebook runs."""
+    refuse_bad_places(paths, out, marker.limits.confined)
+    if book and book.sheet.name.casefold() in (*reports.NAMES, adjustments.FILE):
+        raise Refusal(f"The results have a {book.sheet.name} of their own. Rename the gradebook.")
+    students = intake(paths, skip=out)
+    students += absentees(book, students) if book else []
+    last_word = adjustments.read_adjustments(out / adjustments.FILE, students)
+
+    rows = marker.rows(students)
+    for row in rows:
+        adjustments.adjust(row, last_word[row.id])
+    filled = fill(book, rows) if book else None
+    moved = publish(out, reports.files(rows, marker.exercises, filled))
+    with suppress(FileExistsError), (out / adjustments.FILE).open("xb") as file:
+        file.write(adjustments.EMPTY)
+    return Graded(rows, filled, moved)
+
+
+def refuse_bad_places(paths: list[Path], out: Path, confined: bool) -> None:
+    existing = next(place for place in (out, *out.absolute().parents) if place.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise Refusal(f"Cannot write the results: {existing} is not a folder that you may change.")
+    if out.resolve() in [path.resolve() for path in paths]:
+        raise Refusal(f"{out} holds the hand-ins. Give --out a folder of its own.")
+    for path in [*paths, out] if confined else []:
+        for library in confinement.readable():
+            if path.resolve().is_relative_to(library.resolve()):
+                raise Refusal(f"Students' code may read {library}. Move {path} out of it.")

@@ -1,0 +1,108 @@
+"""Sorts everything that was handed in by student."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from errorlab.grading import Refusal
+from errorlab.grading.folders import folder_owners, is_part_of_a_hand_in
+from errorlab.grading.notebooks import Notebook
+from errorlab.grading.platforms import Owner, platform_owners
+from errorlab.grading.uploads import Upload, read_uploads, tidy
+
+
+@dataclass(frozen=True, eq=False)
+class HandIn:
+    name: str
+    owner: Owner
+    notebook: Notebook | None
+    problem: str
+
+
+@dataclass
+class Student:
+    id: str
+    name: str
+    source: str
+    files: list[HandIn] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def intake(paths: list[Path], skip: Path | None = None) -> list[Student]:
+    students: dict[tuple[str, ...], Student] = {}
+    for path in dict.fromkeys(path.resolve() for path in paths):
+        uploads = read_uploads(path, skip and skip.resolve())
+        owners = platform_owners(uploads)
+        known = {parts[:i] for parts in owners for i in range(len(parts))}
+        # A folder that holds a platform's download is not a student, nor are its notes and lists.
+        rest = [u for u in uploads if u.parts not in owners and not beside_a_download(u, known)]
+        owners |= folder_owners(rest, root_name(path))
+        for upload in uploads:
+            if owner := owners.get(upload.parts):
+                student = students.setdefault(key(owner), Student(owner.id, owner.name, owner.source))
+                if (upload.parts[-1] or upload.problem) and not upload.receipt:
+                    name = upload.parts[-1] or upload.parts[-2]
+                    student.files.append(HandIn(name, owner, upload.notebook, upload.problem))
+    if not students:
+        raise Refusal("Found nobody's work. Give a download, a folder of notebooks, or a notebook.")
+    return with_unique_ids(merged(list(students.values())))
+
+
+def beside_a_download(upload: Upload, known: set[tuple[str, ...]]) -> bool:
+    return upload.parts[:-1] in known and not upload.notebook and not upload.problem
+
+
+def root_name(path: Path) -> str:
+    """The name for files that do not name their owner."""
+    if path.suffix.lower() == ".zip":
+        return tidy(path.stem)
+    folder = path if path.is_dir() else path.parent
+    if folder.name == "exercises" or (folder != path and is_part_of_a_hand_in(folder.name)):
+        folder = folder.parent
+    return tidy(folder.name) or "student"
+
+
+def key(owner: Owner) -> tuple[str, ...]:
+    if owner.source == "Canvas":  # If the numbers were misread, two names still stay two students.
+        return owner.source, owner.id, owner.name
+    return owner.source, owner.id.casefold() if owner.source == "file" else owner.id
+
+
+def merged(students: list[Student]) -> list[Student]:
+    """A loose file joins the folder of the same name."""
+    folders = defaultdict(list)
+    for student in students:
+        if student.source == "folder":
+            folders[student.id.casefold()].append(student)
+    kept = []
+    for student in students:
+        if student.source == "file" and len(homes := folders[student.id.casefold()]) == 1:
+            homes[0].files += student.files
+        else:
+            kept.append(student)
+    return kept
+
+
+def with_unique_ids(students: list[Student]) -> list[Student]:
+    students.sort(key=lambda student: (student.name.casefold(), student.id, student.source))
+    uses, taken = Counter(s.id for s in students), {s.id for s in students}
+    for student in students:
+        if uses[student.id] > 1:
+            student.doubts.append(f"The id {student.id} is on another hand-in too.")
+            student.id = next(
+                new for n in range(1, len(students) + 2) if (new := f"{student.id}#{n}") not in taken
+            )
+            taken.add(student.id)
+    return students
+
+
+def one_student(path: Path) -> Student:
+    """A student's own folder, for `errorlab check`. In a clone, the solutions are not their work."""
+    path = path.resolve()
+    folder = path / "exercises" if (path / "exercises").is_dir() else path
+    me = Owner("folder", "you", "you")
+    uploads = [upload for upload in read_uploads(folder) if upload.notebook or upload.problem]
+    if not any(upload.problem or (upload.notebook and upload.notebook.names) for upload in uploads):
+        raise Refusal(f"Found no exercise notebook in {path}.")
+    files = [HandIn("/".join(u.parts), me, u.notebook, u.problem) for u in uploads]
+    return Student(me.id, me.name, me.source, files)

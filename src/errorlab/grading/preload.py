@@ -1,0 +1,19 @@
+"""Imported once by the fork server, so that each student's process starts with it all in place."""
+
+import gc
+
+import matplotlib.pyplot  # noqa: F401
+
+from errorlab.checks import GRADER_SEED, TASKS
+from errorlab.checks.observe import observe
+from errorlab.datasets import load_california
+from errorlab.grading import confinement, worker
+
+load_california()
+for task in TASKS.values():  # The libraries load parts of themselves on first use.
+    observe(task, {task.name: task.right}, GRADER_SEED)
+worker.statements_in("warm-up", "x = 1")
+if not confinement.obstacle():
+    confinement.readable()
+    confinement.system_calls()
+gc.freeze()  # Or the collector would touch, and so copy, every inherited page.

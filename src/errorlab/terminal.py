@@ -1,0 +1,97 @@
+"""What the commands print. Nothing is read as markup, since much of it is students' text."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.progress import track
+
+from errorlab.wording import OUTCOMES, count, printable
+
+if TYPE_CHECKING:
+    from errorlab.checks.tasks import Exercise
+    from errorlab.grading.batch import Graded
+    from errorlab.grading.marks import Row
+
+MOST_LISTED = 15
+STYLES = {"correct": "green", "missing": "dim"}
+
+
+def say(text: str = "", style: str | None = None, error: bool = False) -> None:
+    console = Console(stderr=error, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    # A name in another script must not crash a terminal that cannot show it.
+    shown = printable(text, "\n").encode(console.encoding, "replace").decode(console.encoding)
+    console.print(shown, style=style)
+
+
+def progress(items: Iterable[Any], total: int) -> Iterable[Any]:
+    console = Console(stderr=True)
+    console.file = console.file  # Fixed now, as judging redirects the standard streams.
+    return track(items, f"Running {count(total, 'notebook')}", total, console=console)
+
+
+def who(row: "Row") -> str:
+    return row.name if row.name == row.id else f"{row.name} ({row.id})"
+
+
+def show_list(heading: str, lines: list[str]) -> None:
+    if lines:
+        say(f"\n{heading} ({len(lines):,})", "bold")
+        for line in lines[:MOST_LISTED]:
+            say(f"  {line}")
+        if len(lines) > MOST_LISTED:
+            say(f"  and {len(lines) - MOST_LISTED:,} more, in report.html")
+
+
+def show_summary(graded: "Graded", out: Path) -> None:
+    rows, filled = graded.rows, graded.filled
+    statuses = Counter(row.status for row in rows)
+    say(
+        f"{count(len(rows), 'student')}: {statuses['graded']:,} graded, "
+        f"{statuses['needs-review']:,} to review, {statuses['no-submission']:,} with no submission.",
+        "bold",
+    )
+    review = [row for row in rows if row.status == "needs-review"]
+    show_list("Needs a look", [f"{who(row)}: {row.notes[0]}" for row in review])
+    show_list("Late, with no points taken off", [who(r) for r in rows if r.late and not r.adjustments])
+    show_list(
+        "Adjusted",
+        [
+            f"{who(row)}: from {row.automatic_points} to {row.points} of {row.max_points}".replace(
+                " None ", " no mark "
+            )
+            for row in rows
+            if row.adjustments
+        ],
+    )
+    absent = {"Handed in nothing": [row for row in rows if row.status == "no-submission"]}
+    for heading, listed in (filled.lists if filled else absent).items():
+        show_list(heading, [who(row) for row in listed])
+    show_list("Files that you had edited are now in", [str(path) for path in graded.moved])
+    say(f"\nClass report  {out / 'report.html'}")
+    say(f"Marks         {out / 'grades.csv'}")
+    say(f"Feedback      {out / 'feedback'}")
+    say(f"Adjustments   {out / 'adjustments.csv'} (add lines, then run this again)")
+    if filled:
+        say(f"Gradebook     {out / filled.name} ({filled.summary})")
+
+
+def show_progress(row: "Row", exercises: "list[Exercise]") -> None:
+    for exercise in exercises:
+        if (points := row.exercises[exercise.number]) is None:
+            continue
+        say(f"\nExercise {exercise.number}, {exercise.title}: {points} of {exercise.points}", "bold")
+        verdicts = {task.name: row.tasks[task.name] for task in exercise.tasks}
+        if all(verdict.status == "missing" for verdict in verdicts.values()):
+            say("  not attempted", "dim")
+            continue
+        for name, verdict in verdicts.items():
+            outcome = OUTCOMES[verdict.status] + (f", {verdict.mistake}" if verdict.mistake else "")
+            message = "" if verdict.status == "correct" else verdict.message
+            say(f"  {name}: {outcome}. {message}".rstrip(), STYLES.get(verdict.status, "red"))
+        if exercise.number not in row.written:
+            say("  No written answer yet.", "dim")
+    show_list("Notes", [note for note in row.notes if not note.endswith("no answers filled in.")])
+    say(f"\nTotal: {row.points or 0} of {row.max_points}. Only saved work counts.", "bold")
