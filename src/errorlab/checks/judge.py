@@ -44,7 +44,9 @@ def judge(task: Task, answer: Answer, seed: int) -> Verdict:
     else:
         fault = variable_fault(task, first)
     if fault is None:
-        return Verdict("correct", task.points, task.points, None, task.praise)
+        # A computed value is shown, as the student may not have printed it.
+        shown = f"It {outcome(first, 'is')}." if isinstance(task, Value) else ""
+        return Verdict("correct", task.points, task.points, None, task.praise or shown)
     raised = any(result.kind == "error" for result in answer.results)
     return nothing("error" if raised else "wrong", *fault)
 
@@ -149,7 +151,7 @@ def function_diagnosis(task: Function, answer: Answer, wanted: list[Result]) -> 
     if errors := [result for result in results if result.kind == "error"]:
         if "ellipsis" in errors[0].text:
             return None, "It seems to use something that is still a blank `...`."
-        if not errors[0].line:
+        if errors[0].text.startswith(f"TypeError: {task.name}() "):
             return None, f"It should take `{task.name}{signature(task)}`."
         return outside if answer.reads else (None, "")
     if all(result.text == "`None`" for result in results):

@@ -7,7 +7,7 @@ import numpy as np
 from errorlab.checks.observe import Result
 
 # Wide enough for another solver, for float32, and for results rounded to four decimals.
-RELATIVE, ABSOLUTE = 1e-5, 5.1e-5
+RELATIVE, ABSOLUTE = 1e-6, 5.1e-5
 
 
 def same(got: Result, wanted: Result, slack: float = 0) -> bool:

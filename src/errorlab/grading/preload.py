@@ -3,6 +3,7 @@
 import gc
 
 import matplotlib.pyplot  # noqa: F401
+import sklearn.pipeline  # noqa: F401
 
 from errorlab.checks import GRADER_SEED, TASKS
 from errorlab.checks.observe import observe

@@ -12,7 +12,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
-from errorlab.grading import child
+from errorlab.grading import Refusal, child
 
 # Where Python and its libraries are. Nothing else of the instructor's environment is passed on.
 PASSED_ON = ("HOME", "PATH", "PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE", "LD_LIBRARY_PATH")
@@ -90,8 +90,12 @@ class Processes:
                 raise InterruptedError
             reading, writing = self.context.Pipe(duplex=False)
             process = self.context.Process(target=child.main, args=(job, writing))
-            with writing:
+            try:
                 process.start()
+            except (EOFError, ConnectionError):
+                raise Refusal("The process that starts students' notebooks has ended.") from None
+            finally:
+                writing.close()
             self.running.add(process)
         return process, reading
 

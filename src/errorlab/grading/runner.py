@@ -1,6 +1,7 @@
 """Watches a student's process from outside. Whatever comes from it is size-limited JSON."""
 
 import json
+import math
 import os
 import signal
 import threading
@@ -130,9 +131,7 @@ def answer_from(message: dict[str, Any]) -> Answer:
     results = []
     for sent in message["results"][:20]:
         numbers, shape = [*map(float, sent["numbers"])], [*map(int, sent["shape"][:8])]
-        size = 1
-        for length in shape:
-            size *= length
+        size = math.prod(shape)
         if sent["kind"] == "numbers" and len(numbers) != (size if size <= MOST_NUMBERS else 0):
             raise ValueError
         results.append(

@@ -46,8 +46,8 @@ def make_shell() -> Any:
     shell: Any = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     shell.system = shell.enable_gui = nothing
     shell.getoutput = lambda *_args, **_options: SList()
-    for name in IDLE_MAGICS:
-        shell.register_magic_function(nothing, "line_cell", name)
+    for magics in shell.magics_manager.magics.values():
+        magics.update(dict.fromkeys(IDLE_MAGICS, nothing))
     shell.display_formatter.active_types = []
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)
     builtins.input = getpass.getpass = lambda *_args, **_options: ""  # type: ignore[assignment]
