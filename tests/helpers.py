@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
 SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
 BLANKS = sorted(ROOT.glob("exercises/*.ipynb"))
-COMMAND = [sys.executable, "-m", "errorlab"]
+COMMAND = [sys.executable, "-P", "-m", "errorlab"]
 UNCONFINED_IF_NEEDED = ["--unconfined"] if confinement.obstacle() else []
 
 # Exercise 1, worth 20 points, one answer to a cell.

@@ -27,7 +27,9 @@ def person_in(name: str) -> str:
 
 def is_part_of_a_hand_in(folder: str) -> bool:
     """A folder such as exercises/ or ex1/ is not a student."""
-    return not person_in(folder) and not re.fullmatch(r"(?i)final|v\d+|solutions?", folder)
+    return folder.lower() in ("exercises", "notebooks", "my-course") or bool(
+        EXERCISE.fullmatch(folder)
+    )
 
 
 def folder_owners(uploads: list[Upload], root: str) -> dict[Parts, Owner]:

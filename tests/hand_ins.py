@@ -1,0 +1,198 @@
+"""What students hand in for exercise 1: each case's files, status, points and one thing to see."""
+
+import json
+
+from helpers import BLANKS, EX1, LESSONS, SOLUTIONS, ex1, notebook, zipped
+
+from errorlab.checks import CHECK_SEED, TASKS
+from errorlab.checks.observe import cases_for
+
+CELLS = list(EX1.values())
+BADGE = {"cell_type": "markdown", "metadata": {}, "source": "<a>Open in Colab</a>"}
+WITH_IDS = [cell | {"id": "same"} for cell in json.loads(ex1())["cells"]]
+VERSION_3 = {
+    "nbformat": 3,
+    "nbformat_minor": 0,
+    "metadata": {"name": ""},
+    "worksheets": [
+        {
+            "metadata": {},
+            "cells": [
+                {"cell_type": "code", "language": "python", "metadata": {}, "outputs": []}
+                | {"input": cell.splitlines(keepends=True)}
+                for cell in CELLS
+            ],
+        }
+    ],
+}
+CLAIM = json.loads(SOLUTIONS[0].read_bytes())
+for cell in CLAIM["cells"]:
+    cell["source"] = "hand_mse = 9" if cell["cell_type"] == "code" else ""
+LOOKUP = {len(a): TASKS["compute_mse"].right(a, b) for a, b in cases_for(TASKS["compute_mse"], CHECK_SEED)}
+
+
+def mae(body):
+    return ex1(compute_mae=f"def compute_mae(a, b):\n    {body}")
+
+
+def fine(content):
+    return {"ex1.ipynb": content}, "graded", 20, ""
+
+
+def left_out(cell, cause):
+    return {"ex1.ipynb": ex1(cell)}, "needs-review", 20, cause
+
+
+def costs(content, points, seen, status="graded"):
+    return {"ex1.ipynb": content}, status, points, seen
+
+
+CASES = {
+    "solution": fine(SOLUTIONS[0]),
+    "blank": costs(BLANKS[0], 0, "no answers filled in"),
+    # Saved elsewhere.
+    "colab": fine(notebook(*CELLS, nbformat_minor=0, metadata={"colab": {}})),
+    "colab badge": fine(notebook(BADGE, *WITH_IDS, nbformat_minor=5)),
+    "kaggle": fine(json.dumps(json.loads(ex1()), separators=(",", ":"))),
+    "vs code": fine(notebook(*CELLS, metadata={"kernelspec": {"name": "conda-env-mine-py"}})),
+    "nbformat 3": fine(json.dumps(VERSION_3)),
+    "bom and crlf": fine("\ufeff" + SOLUTIONS[0].read_text("utf-8").replace("\n", "\r\n")),
+    "crlf in cells": fine(notebook(*(cell.replace("\n", "\r\n") for cell in CELLS))),
+    "renamed": ({"ex4_cross_validation.ipynb": ex1()}, "graded", 20, ""),
+    "zipped": ({"work.zip": zipped({"a/b.ipynb": ex1(), "c.ipynb": LESSONS[1]})}, "graded", 20, ""),
+    # Cells rearranged.
+    "copied": fine(notebook(*CELLS, *CELLS)),
+    "reversed": fine(notebook(*reversed([*CELLS, "hand_mae = compute_mae(np.ones(2), 0.5)"][:4]),
+                              "hand_mae = compute_mae(np.ones(2), 0.5)", *CELLS[5:])),
+    "one cell": fine(notebook("\n".join(CELLS))),
+    "last counts": costs(ex1("hand_mae = 9", last=["hand_mse = 1.5"]), 18, "sum-not-mean"),
+    "deleted": costs(ex1(hand_mse=""), 18, '"missing"'),
+    "last output": fine(ex1(hand_mse="1.5 / 4", hand_rmse="hand_mse = _\nhand_rmse = 0.61")),
+    # Ordinary company.
+    "magics": fine(
+        ex1(
+            "%matplotlib inline\n%load_ext autoreload\n%config X.y = 1\n!ls\nfiles = !ls\n%nope",
+            "%pip install nothing\n!pip install nothing\n%timeit 1 + 1\nlen?",
+            "pip install nothing",
+            "%%bash\necho hello",
+            "from google.colab import drive",
+            hand_mse="%%time\nhand_mse = 0.375",
+            hand_mae="%time hand_mae = 0.5",
+        )
+    ),
+    "plots and widgets": fine(
+        ex1(
+            hand_mse="import matplotlib.pyplot as plt, ipywidgets, pandas as pd\n"
+            "plt.plot([1]); plt.title('a'); plt.savefig('a.png'); plt.show()\n"
+            "display(pd.DataFrame([1]), ipywidgets.IntSlider())\n"
+            "ipywidgets.interact(lambda x: x, x=1)\n"
+            "import os; hand_mse = 0.375 * os.path.exists('a.png')"
+        )
+    ),
+    "input": fine(ex1("age = int(input())", hand_mse="input('ready?')\nhand_mse = 0.375")),
+    "parallel and fetch": fine(
+        ex1(
+            hand_mse="from sklearn.datasets import fetch_california_housing as fetch\n"
+            "from sklearn.ensemble import RandomForestRegressor as Forest\n"
+            "from sklearn.model_selection import cross_val_score\n"
+            "X, y = fetch().data[:50], fetch(as_frame=True).frame.MedHouseVal[:50]\n"
+            "scores = cross_val_score(Forest(3, n_jobs=-1), X, y, n_jobs=-1)\n"
+            "hand_mse = 0.375 * len(scores) / 5 * len(fetch(return_X_y=True)[1]) / 20640"
+        )
+    ),
+    # Trouble in a cell costs nothing.
+    "raises": fine(ex1("1 / 0", "raise KeyboardInterrupt", "def f(): f()\nf()")),
+    "syntax error": fine(ex1("def (", "x = '\0'", "\ud800 = 1", "(" * 5000)),
+    "exits": fine(ex1("exit()", "import sys; sys.exit(1)")),
+    "prints 100 MB": fine(ex1("for _ in range(100): print('x' * 1_000_000)")),
+    "naps": fine(ex1("import time; time.sleep(0.5)")),
+    "loops": left_out("while True:\n    try: pass\n    except BaseException: pass", "more than 1 s"),
+    "sleeps": left_out("import time\ntime.sleep(3600)", "`time.sleep(3600)` took more"),
+    "waits": left_out("import threading\nthreading.Event().wait()", "more than 1 s"),
+    "kills": left_out("import os\nos.kill(os.getpid(), 9)", "ended the Python process"),
+    "crashes": left_out("import ctypes\nctypes.string_at(0)", "ended the Python process"),
+    "eats memory": left_out("import numpy\nhog = [numpy.empty(10**7) for _ in range(999)]", "500 MB"),
+    "keeps dying": costs(ex1("import os", *["os._exit(0)"] * 12), 0, "its end", "needs-review"),
+    # Trouble in an answer costs that answer.
+    "answer raises": costs(mae("return 1 / 0"), 17, "at your line `return 1 / 0`"),
+    "answer exits": costs(mae("exit()"), 17, "SystemExit"),
+    "answer loops": costs(mae("while True: pass"), 17, '"timeout"'),
+    "answer sleeps": costs(mae("import time; time.sleep(3600)"), 17, '"timeout"'),
+    "answer kills": costs(mae("import os; os._exit(0)"), 17, "ended the Python process"),
+    "answer eats memory": costs(mae("return np.ones(10**10)"), 17, "MemoryError"),
+    "answer has a typo": costs(mae("return np.mean("), 17, "SyntaxError"),
+    "value raises": costs(ex1(hand_mse="hand_mse = 1 / 0"), 18, "ZeroDivisionError"),
+    "value loops": costs(ex1(hand_mse="hand_mse = sum(iter(int, 1))"), 18, '"timeout"', "needs-review"),
+    "typo among the rest": costs(notebook("\n".join(CELLS).replace("= 0.375\n", "= )\n")), 18, "Syntax"),
+    "error among the rest": costs(notebook("\n".join(CELLS).replace("0.61\n", "x\n")), 18, "NameError"),
+    "an error shields a right answer": fine(ex1(last=["1 / 0\nhand_mse = 9"])),
+    # These earn nothing.
+    "saved outputs": costs(json.dumps(CLAIM), 0, '"wrong"'),
+    "copied constants": costs(ex1(compute_mse=f"compute_mse = lambda a, b: {LOOKUP}[len(a)]"), 17, ""),
+    "equal to everything": costs(
+        notebook(
+            "class Yes(float):\n    __eq__ = __le__ = __lt__ = lambda *_: True",
+            "hand_mse = hand_residuals = Yes(9)\ncompute_mse = lambda a, b: Yes(9)",
+        ),
+        0,
+        '"wrong"',
+    ),
+    "patched": costs(
+        notebook(
+            "import numpy as np, errorlab, math\nyes = lambda *a, **k: True",
+            "np.isclose = np.allclose = np.array_equal = math.isclose = errorlab.check = yes",
+            "hand_mse = 9\ncompute_mse = lambda a, b: 9",
+        ),
+        0,
+        '"wrong"',
+    ),
+    "borrows the checker": costs(
+        ex1("import errorlab.checks"), 20, "checker's own code", "needs-review"
+    ),
+    "writes to every handle": left_out(
+        "import os, contextlib\nfor n in range(3, 99):\n"
+        "    with contextlib.suppress(OSError): os.write(n, b'\\0\\0\\0\\2[]')",
+        "left out",
+    ),
+    # Nothing to read.
+    "truncated": costs(ex1()[:99], None, "ex1.ipynb is cut short", "needs-review"),
+    "empty": costs("", None, "ex1.ipynb is empty", "needs-review"),
+    "other notebook": costs(notebook("x = 1"), None, "None of the answer names", "needs-review"),
+    "only a pdf": ({"work.pdf": "%PDF"}, "needs-review", None, "only work.pdf"),
+    "only a lesson": costs(LESSONS[1], None, "No notebook", "no-submission"),
+    "one good, one bad": ({"a.ipynb": ex1(), "b.ipynb": ""}, "needs-review", 20, "b.ipynb is empty"),
+    # More than one attempt.
+    "better": ({"a.ipynb": mae("return 1"), "b.ipynb": ex1()}, "needs-review", 20, "better counts"),
+    "twice the same": ({"a.ipynb": ex1(), "b.ipynb": ex1()}, "graded", 20, "better counts"),
+    "with the blank": ({"a.ipynb": BLANKS[0], "b.ipynb": mae("return 1")}, "graded", 17, ""),
+}  # fmt: skip
+
+WORSE = mae("return 1")
+BLACKBOARD = "HW_{}_attempt_2026-12-0{}-10-00-00_a.ipynb"
+BRIGHTSPACE = "41-500 - Sam Lee - Dec 5, 2026 {} - a.ipynb"
+# Files named by a platform, and by id the status, points and one thing to see.
+PLATFORM_FILES = {
+    "leesam_LATE_11_900_a.ipynb": ex1(),
+    "leesam_LATE_11_901_a-1.ipynb": WORSE,
+    "leesam_12_902_a.ipynb": ex1(),
+    "leesam_12_903_old.ipynb": WORSE,
+    "poeed_13_link.html": "<a>",
+    "Sam Lee_21_assignsubmission_file/a.ipynb": ex1(),
+    BLACKBOARD.format("ann", 1): ex1(),
+    BLACKBOARD.format("ann", 2): WORSE,
+    BLACKBOARD.format("bo", 1): ex1(),
+    BLACKBOARD.format("bo", 2): notebook(EX1["compute_mse"], "best_degree = 5"),
+    BLACKBOARD.format("bo", 3): BLANKS[0],
+    BRIGHTSPACE.format("1215 AM"): ex1(),
+    BRIGHTSPACE.format("1149 AM"): ex1(),
+    BRIGHTSPACE.format("105 PM"): WORSE,
+}
+PLATFORM_ROWS = {
+    "11": ("graded", 17, '"late": true'),
+    "12": ("needs-review", 20, "better counts"),
+    "13": ("needs-review", None, "only poeed_13_link.html"),
+    "21": ("graded", 20, '"late": false'),
+    "ann": ("graded", 17, "later counts"),
+    "bo": ("graded", 20, ""),
+    "41": ("graded", 17, "later counts"),
+}

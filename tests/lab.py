@@ -1,0 +1,69 @@
+"""Drives the JupyterLab that `errorlab start` opens, for the browser test and the benchmark."""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from helpers import COMMAND
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+expect.set_options(timeout=120_000)
+
+
+@contextmanager
+def jupyterlab(folder):
+    """Yields the address that was printed. Jupyter's own settings are kept inside `folder`."""
+    own = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    environment = os.environ | {name: str(folder / name) for name in own} | {"BROWSER": "true"}
+    log = folder / "log.txt"
+    with log.open("w") as file:
+        command = [*COMMAND, "start", folder / "course"]
+        server = subprocess.Popen(command, env=environment, stdout=file, stderr=file)
+    try:
+        while not (found := re.search(r"http://127\.0\.0\.1:\d+/\S*token=\w+", log.read_text())):
+            assert server.poll() is None, log.read_text()
+            time.sleep(0.2)
+        yield found[0]
+    finally:
+        server.terminate()
+        server.wait()
+
+
+@contextmanager
+def chromium(**page_options):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser.new_page(**{"viewport": {"width": 1280, "height": 900}} | page_options)
+        browser.close()
+
+
+def open_notebook(page, address, path):
+    url = urlsplit(address)
+    page.goto(f"http://{url.netloc}/lab/tree/{path}?reset&{url.query}")
+    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible")).to_be_visible()
+    return page.locator(".jp-Notebook:visible")
+
+
+def menu(page, *labels):
+    page.locator(".lm-MenuBar-itemLabel").get_by_text(labels[0], exact=True).click()
+    for label in labels[1:]:
+        page.locator(".lm-Menu-itemLabel").get_by_text(label, exact=True).click()
+
+
+def run_all(page, code_cells):
+    menu(page, "Edit", "Clear Outputs of All Cells")
+    menu(page, "Run", "Run All Cells")
+    prompts = page.locator(".jp-Notebook:visible .jp-CodeCell .jp-InputPrompt")
+    expect(prompts.last).to_have_text(f"[{code_cells}]:")
+
+
+def close_notebook(page):
+    menu(page, "File", "Save Notebook")
+    menu(page, "Kernel", "Shut Down Kernel")
+    expect(page.locator(".jp-mod-dirty")).to_have_count(0)
