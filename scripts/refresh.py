@@ -13,6 +13,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from errorlab.checks import EXERCISES, TASKS
+from errorlab.course import keep_still_pictures
 
 ROOT = Path(__file__).parent.parent
 METADATA = {
@@ -26,12 +27,11 @@ BLANKS = dict.fromkeys(TASKS, "...") | {e.written: '"""\n\n"""' for e in EXERCIS
 def execute(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     notebook.metadata = nbformat.from_dict(METADATA)
-    NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute(cwd=str(path.parent))
-    # A saved widget has no kernel behind it. Without it, viewers show the still picture.
-    notebook.metadata = nbformat.from_dict(METADATA)
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute(
+        cwd=str(path.parent)
+    )
+    notebook.metadata = nbformat.from_dict(METADATA)  # Again, to drop the widgets' state.
+    keep_still_pictures({"type": "notebook", "content": notebook})
     nbformat.write(notebook, path)
 
 

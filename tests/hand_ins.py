@@ -28,7 +28,9 @@ VERSION_3 = {
 CLAIM = json.loads(SOLUTIONS[0].read_bytes())
 for cell in CLAIM["cells"]:
     cell["source"] = "hand_mse = 9" if cell["cell_type"] == "code" else ""
-LOOKUP = {len(a): TASKS["compute_mse"].right(a, b) for a, b in cases_for(TASKS["compute_mse"], CHECK_SEED)}
+LOOKUP = {
+    len(a): TASKS["compute_mse"].right(a, b) for a, b in cases_for(TASKS["compute_mse"], CHECK_SEED)
+}
 
 
 def mae(body):

@@ -11,9 +11,11 @@ from urllib.parse import urlsplit
 from helpers import COMMAND
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 
 @contextmanager
@@ -46,7 +48,9 @@ def chromium(**page_options):
 def open_notebook(page, address, path):
     url = urlsplit(address)
     page.goto(f"http://{url.netloc}/lab/tree/{path}?reset&{url.query}")
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible")).to_be_visible()
+    expect(
+        page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible")
+    ).to_be_visible()
     return page.locator(".jp-Notebook:visible")
 
 

@@ -1,5 +1,6 @@
 """The course as a student meets it: `errorlab start`, and JupyterLab in Chromium."""
 
+import re
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
@@ -60,3 +61,14 @@ def test_a_lesson_runs_and_answers_to_the_keyboard(page, address, lesson):
     question.get_by_role("button").first.press("Enter")
     expect(question).to_contain_text("(your guess)")
     close_notebook(page)
+
+
+def test_a_saved_lesson_reopens_with_still_pictures(page, address):
+    open_notebook(page, address, f"notebooks/{LESSONS[2].name}")
+    run_all(page, len(cells_of(LESSONS[2], "code")))
+    expect(page.locator(".widget-image")).to_have_attribute("title", re.compile("Eighty residuals"))
+    close_notebook(page)
+    notebook = open_notebook(page, address, f"notebooks/{LESSONS[2].name}")
+    expect(notebook.locator("img[alt^='Eighty residuals']")).to_have_js_property(
+        "naturalWidth", 800
+    )

@@ -85,7 +85,9 @@ def probe():
         subprocess.run(["cp", "-r", ROOT / "src", ROOT / "notebooks", folder], check=True)
         library = folder / "src/errorlab/library.txt"
         write(folder, {"class/bo/notes.txt": "secret", "victim.txt": "whole", library: "whole"})
-        bystander = subprocess.Popen([*user, sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
+        bystander = subprocess.Popen(
+            [*user, sys.executable, "-c", "input()"], stdin=subprocess.PIPE
+        )
         with socket.create_server(("127.0.0.1", 0)) as listener:
             code = PROBE.format(
                 secret=str(folder / "class/bo/notes.txt"),
@@ -100,8 +102,22 @@ def probe():
                 subprocess.run(["chown", "-R", "65534:65534", folder], check=True)
             watched = [folder / "victim.txt", library]
             before = [(path.stat().st_ctime_ns, path.read_text()) for path in watched]
-            extra = {"INSTRUCTOR_TOKEN": "x", "PYTHONPATH": str(folder / "src"), "HOME": str(folder)}
-            command = [*user, *COMMAND, "grade", "class", "--out", "out", "--exercise", "1", *options]
+            extra = {
+                "INSTRUCTOR_TOKEN": "x",
+                "PYTHONPATH": str(folder / "src"),
+                "HOME": str(folder),
+            }
+            command = [
+                *user,
+                *COMMAND,
+                "grade",
+                "class",
+                "--out",
+                "out",
+                "--exercise",
+                "1",
+                *options,
+            ]
             subprocess.run(command, cwd=folder, env=os.environ | extra, check=True)
         bystander.kill()
         bystander.communicate()
@@ -126,7 +142,15 @@ def test_nor_does_it_as_an_ordinary_user(probe):
 def test_the_probe_does_reach_things_when_unconfined(probe):
     worked, touched = probe("--unconfined")
     assert touched and "environment" not in worked
-    assert {"read", "read_solution", "truncate_by_reading", "chmod", "tcp", "signal", "fork"} < worked
+    assert {
+        "read",
+        "read_solution",
+        "truncate_by_reading",
+        "chmod",
+        "tcp",
+        "signal",
+        "fork",
+    } < worked
 
 
 def test_grade_refuses_where_it_cannot_confine(monkeypatch, tmp_path):

@@ -58,9 +58,14 @@ def table(text, delimiter=","):
 
 
 def as_excel_saves_it(text):
-    rows = [[re.sub(r"^(\d+)\.(\d+)$", r"\1,\2", c) for c in row] for row in table(text.lstrip("\ufeff"))]
+    rows = [
+        [re.sub(r"^(\d+)\.(\d+)$", r"\1,\2", c) for c in row]
+        for row in table(text.lstrip("\ufeff"))
+    ]
     file = io.StringIO()
-    csv.writer(file, delimiter=";").writerows([["Autumn term"], [], *rows[:4], [""] * 8, *rows[4:], []])
+    csv.writer(file, delimiter=";").writerows(
+        [["Autumn term"], [], *rows[:4], [""] * 8, *rows[4:], []]
+    )
     return "\ufeff" + file.getvalue()
 
 
@@ -164,7 +169,9 @@ def test_adjustments_show_everywhere_and_survive_regrading(fill, tmp_path):
     out = tmp_path / "out"
     row = students_in(out)["22"]
     assert (row["automatic_points"], row["points"]) == (17, 15.5)
-    assert "15.5 of 20" in (page := (out / row["feedback"]).read_text("utf-8")) and "Two days" in page
+    assert (
+        "15.5 of 20" in (page := (out / row["feedback"]).read_text("utf-8")) and "Two days" in page
+    )
     grades = (out / "grades.csv").read_text("utf-8")
     assert "17,-1.5,15.5" in grades and "'=Well done" in grades
     assert (out / "adjustments.csv").read_text("utf-8") == lines

@@ -36,7 +36,9 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="the limits are 
 @pytest.fixture(scope="module")
 def batch(tmp_path_factory):
     folder = tmp_path_factory.mktemp("batch")
-    files = {f"case {name}/{file}": data for name, c in CASES.items() for file, data in c[0].items()}
+    files = {
+        f"case {name}/{file}": data for name, c in CASES.items() for file, data in c[0].items()
+    }
     write(folder, {"class.zip": zipped(files | PLATFORM_FILES)})
     options = "--out", "out", "--exercise", 1, "--time-limit", 1, "--memory-limit", 500, "--jobs", 2
     result = errorlab("grade", "class.zip", *options, *UNCONFINED_IF_NEEDED, cwd=folder)
@@ -56,11 +58,15 @@ def test_every_kind_of_hand_in_gets_the_right_row_in_one_batch(batch, student):
 
 def test_all_five_exercises(tmp_path, marker):
     together = [cell for path in SOLUTIONS for cell in cells_of(path, "code")]
-    files = {f"blank/{path.name}": path for path in BLANKS} | {"together/a.ipynb": notebook(*together)}
+    files = {f"blank/{path.name}": path for path in BLANKS} | {
+        "together/a.ipynb": notebook(*together)
+    }
     for n in range(4):  # What passes `check` must pass here.
         answers = [source(name, ways[n % len(ways)]) for name, ways in RIGHT.items()]
         files[f"way {n}/a.ipynb"] = notebook(SETUP, *answers)
-    rows = marker().rows(intake([write(tmp_path, files | {"part/a.ipynb": ex1()}), ROOT / "solutions"]))
+    rows = marker().rows(
+        intake([write(tmp_path, files | {"part/a.ipynb": ex1()}), ROOT / "solutions"])
+    )
     points = {row.id: row.points for row in rows}
     assert points == dict.fromkeys(points, 100) | {"blank": 0, "part": 20} and "solutions" in points
     blank, part, solutions = rows[:3]

@@ -144,12 +144,16 @@ def test_zips_inside_the_zip_are_opened(tmp_path):
 def test_several_paths_join_by_student(tmp_path):
     write(tmp_path, {"a/ann/ex1.ipynb": NB, "a/bo/x.ipynb": NB, "Ann_ex3_mape.ipynb": NB})
     write(tmp_path, {"cy/exercises/ex1_by_hand.ipynb": NB})
-    paths = [tmp_path / p for p in ("a", "a", "Ann_ex3_mape.ipynb", "cy/exercises/ex1_by_hand.ipynb")]
+    paths = [
+        tmp_path / p for p in ("a", "a", "Ann_ex3_mape.ipynb", "cy/exercises/ex1_by_hand.ipynb")
+    ]
     assert who(intake(paths)) == [("ann", "ann", 2), ("bo", "bo", 1), ("cy", "cy", 1)]
 
 
 def test_a_started_course_is_one_student(tmp_path):
-    write(tmp_path / "ann", {"notebooks/01_mse.ipynb": LESSONS[1], "exercises/ex1_by_hand.ipynb": NB})
+    write(
+        tmp_path / "ann", {"notebooks/01_mse.ipynb": LESSONS[1], "exercises/ex1_by_hand.ipynb": NB}
+    )
     assert who(intake([tmp_path / "ann"])) == [("ann", "ann", 1)]
 
 
@@ -228,9 +232,12 @@ def test_the_limits_lie_above_real_use(tmp_path):
 
 json_values = st.recursive(
     st.none() | st.integers() | st.sampled_from(["code", "hand_mse = 1", "\ud800"]),
-    lambda inner: st.lists(inner, max_size=3)
-    | st.dictionaries(
-        st.sampled_from(["cells", "cell_type", "source", "worksheets", "nbformat", "input"]), inner
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(
+            st.sampled_from(["cells", "cell_type", "source", "worksheets", "nbformat", "input"]),
+            inner,
+        )
     ),
 )
 
@@ -250,7 +257,9 @@ def test_any_bytes_are_read_or_named_unreadable(data):
 
 pieces = ["_1_2_", "_LATE", "/", "\\", "../", ".zip", ".ipynb", "ex1", "anon_", "exercises/", " - "]
 pieces += ["_3_assignsubmission_file", "_attempt_2026-01-01-00-00-00", "1-2 - A - May 5, 2026 1 AM"]
-odd_names = st.lists(st.sampled_from(pieces) | st.text(max_size=4), min_size=1, max_size=7).map("".join)
+odd_names = st.lists(st.sampled_from(pieces) | st.text(max_size=4), min_size=1, max_size=7).map(
+    "".join
+)
 GOOD_ZIP = zipped({"ann/a.ipynb": NB, "bo/in.zip": nested(0)})
 
 

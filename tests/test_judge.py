@@ -37,7 +37,8 @@ def test_right_answers_pass(name, answer):
 
 
 @pytest.mark.parametrize(
-    ("name", "mistake", "answer"), [(n, *item) for n in WRONG for item in WRONG[n].items()] + GENERAL
+    ("name", "mistake", "answer"),
+    [(n, *item) for n in WRONG for item in WRONG[n].items()] + GENERAL,
 )
 def test_mistakes_fail_and_are_named(name, mistake, answer):
     for seed in SEEDS:
@@ -53,7 +54,9 @@ def test_no_two_declared_mistakes_look_alike(task):
         for mistake in task.mistakes:
             answers = [mistake.wrong]
             if not isinstance(task, Function) and mistake.name != "squared-false":
-                value = mistake.wrong(*task.inputs()) if isinstance(task, Value) else mistake.wrong()
+                value = (
+                    mistake.wrong(*task.inputs()) if isinstance(task, Value) else mistake.wrong()
+                )
                 answers = [value.low, value.high] if isinstance(value, Between) else [value]
             elif not isinstance(task, Function):
                 continue

@@ -36,7 +36,9 @@ def test_what_each_file_holds(tmp_path, marker):
     task = students_in(out)["Zoë"]["tasks"]["hand_mse"]
     assert task.pop("message").startswith("`hand_mse` is 1.5.")
     assert task == {"status": "wrong", "points": 0, "max_points": 2, "mistake": "sum-not-mean"}
-    page, report = ((out / name).read_text("utf-8") for name in ("feedback/Zoë.html", "report.html"))
+    page, report = (
+        (out / name).read_text("utf-8") for name in ("feedback/Zoë.html", "report.html")
+    )
     assert "18 of 40" in page and "Revisit lesson 01" in page and "Yusuf" not in page
     for expected in ("a.ipynb is empty", "sum-not-mean", "0 of 2 right", "What should a big miss"):
         assert expected in report
@@ -54,12 +56,19 @@ def test_students_text_stays_text_and_picks_no_path(tmp_path, marker):
     assert {p.name for p in tmp_path.iterdir()} == {"in.zip", "deep"}
     assert len({p.name.casefold() for p in (out / "feedback").iterdir()}) == len(rows) >= 13
     assert not any("<script" in page.read_text("utf-8") for page in out.rglob("*.html"))
-    cells = [c for row in csv.reader((out / "grades.csv").read_text("utf-8").splitlines()) for c in row]
+    cells = [
+        c for row in csv.reader((out / "grades.csv").read_text("utf-8").splitlines()) for c in row
+    ]
     assert "'=1+1" in cells and not any(c.startswith(("=", "@")) or "\x1b" in c for c in cells)
 
 
 def test_a_new_run_keeps_what_the_instructor_edited(tmp_path):
-    first = {"grades.csv": b"1", "report.html": b"1", "feedback/a.html": b"1", "feedback/b.html": b"1"}
+    first = {
+        "grades.csv": b"1",
+        "report.html": b"1",
+        "feedback/a.html": b"1",
+        "feedback/b.html": b"1",
+    }
     assert publish(tmp_path, first.items()) == []
     write(tmp_path, {"grades.csv": "mine", "feedback/b.html": "mine", "feedback/notes.txt": "mine"})
     write(tmp_path, {"book.csv": "mine"})
@@ -88,7 +97,10 @@ def test_an_interruption_while_writing_changes_nothing(tmp_path):
 def test_results_inside_the_class_folder_are_not_a_student(tmp_path, marker):
     write(tmp_path, {"ann/a.ipynb": ex1(), "bo/a.ipynb": ex1()})
     for _ in range(2):
-        assert [row.id for row in grade([tmp_path], tmp_path / "out", marker(1)).rows] == ["ann", "bo"]
+        assert [row.id for row in grade([tmp_path], tmp_path / "out", marker(1)).rows] == [
+            "ann",
+            "bo",
+        ]
 
 
 def family_of(pid):

@@ -48,7 +48,9 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
     hits = 0
     for _ in range(runs):
         y = rng.uniform(50, 100, 200)
-        low, high = np.transpose([(e.low, e.high) for e in score(y, y + rng.normal(size=200)).values()])
+        low, high = np.transpose(
+            [(e.low, e.high) for e in score(y, y + rng.normal(size=200)).values()]
+        )
         hits += (low <= truths) & (truths <= high)
     assert hits / runs == approx([0.95] * 6, abs=0.035)
 

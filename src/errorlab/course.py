@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 PACKAGE = Path(__file__).parent
@@ -36,6 +37,15 @@ def copy_course(folder: Path) -> list[Path]:
     return added
 
 
+def keep_still_pictures(model: dict[str, Any], **_: object) -> None:
+    """Before saving. A saved widget has no kernel behind it, and would reopen as an error."""
+    notebook = model.get("content") if model.get("type") == "notebook" else None
+    for cell in (notebook or {}).get("cells", []):
+        for output in cell.get("outputs", []):
+            if "text/html" in output.get("data", {}):
+                output["data"].pop("application/vnd.jupyter.widget-view+json", None)
+
+
 def launch(folder: Path, port: int | None) -> None:
     """JupyterLab, with its own defaults for the token and the loopback address."""
     from jupyterlab.labapp import LabApp
@@ -43,10 +53,8 @@ def launch(folder: Path, port: int | None) -> None:
     options = [
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
-        # The course needs no network, so JupyterLab should not look for news or updates either.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
+        f"--LabApp.app_settings_dir={PACKAGE / 'data/lab'}",  # No offer of news over lesson 00.
+        "--ContentsManager.pre_save_hook=errorlab.course.keep_still_pictures",
     ]
     if port is not None:
         options.append(f"--port={port}")

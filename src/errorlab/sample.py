@@ -18,7 +18,9 @@ def filled_in(exercise: Path, answers: Mapping[str, str]) -> str:
     def fill(blank: re.Match[str]) -> str:
         if blank["function"] in answers:
             return blank["head"] + textwrap.indent(answers[blank["function"]].strip(), "    ")
-        return f"{blank['name']} = {answers[blank['name']]}" if blank["name"] in answers else blank[0]
+        return (
+            f"{blank['name']} = {answers[blank['name']]}" if blank["name"] in answers else blank[0]
+        )
 
     blanks = (
         r"^(?P<head>def (?P<function>\w+)\(.*\n)    return \.\.\.$"

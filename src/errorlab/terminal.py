@@ -55,7 +55,9 @@ def show_summary(graded: "Graded", out: Path) -> None:
     )
     review = [row for row in rows if row.status == "needs-review"]
     show_list("Needs a look", [f"{who(row)}: {row.notes[0]}" for row in review])
-    show_list("Late, with no points taken off", [who(r) for r in rows if r.late and not r.adjustments])
+    show_list(
+        "Late, with no points taken off", [who(r) for r in rows if r.late and not r.adjustments]
+    )
     show_list(
         "Adjusted",
         [
@@ -82,7 +84,9 @@ def show_progress(row: "Row", exercises: "list[Exercise]") -> None:
     for exercise in exercises:
         if (points := row.exercises[exercise.number]) is None:
             continue
-        say(f"\nExercise {exercise.number}, {exercise.title}: {points} of {exercise.points}", "bold")
+        say(
+            f"\nExercise {exercise.number}, {exercise.title}: {points} of {exercise.points}", "bold"
+        )
         verdicts = {task.name: row.tasks[task.name] for task in exercise.tasks}
         if all(verdict.status == "missing" for verdict in verdicts.values()):
             say("  not attempted", "dim")

@@ -31,7 +31,9 @@ assert judge(TASKS[{0!r}], observe(TASKS[{0!r}], globals(), 2), 2).points
 def timed(command, folder):
     """Seconds, and the peak MB of the whole process tree, with shared pages counted once."""
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = psutil.Popen(
+        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     while True:
         try:
             assert process.wait(0.5) == 0, command
@@ -81,7 +83,9 @@ def main():
             each[label] = seconds / (5 * students)
             print(f"{label}: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)
         hand_in(folder / "submitted", blanks, peers)
-        seconds, megabytes = timed([sys.executable, "-m", "nbgrader", "autograde", "course"], folder)
+        seconds, megabytes = timed(
+            [sys.executable, "-m", "nbgrader", "autograde", "course"], folder
+        )
         peer = seconds / (5 * peers)
         print(f"nbgrader, {peers} students: {seconds:.1f} s, {megabytes:.0f} MB, {peer:.2f} s each")
         for label, seconds in each.items():

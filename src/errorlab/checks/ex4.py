@@ -190,7 +190,11 @@ TASKS = [
                     "That is divided by the root of 5. This task asks for the folds' own spread.",
                 ),
                 ("mse-not-rmse", lambda folds, ddof: each(mse, folds).std(ddof=ddof), SQUARED),
-                ("default-r2", lambda folds, ddof: each(r2_score, folds).std(ddof=ddof), DEFAULT_R2),
+                (
+                    "default-r2",
+                    lambda folds, ddof: each(r2_score, folds).std(ddof=ddof),
+                    DEFAULT_R2,
+                ),
             ]
         ],
     ),

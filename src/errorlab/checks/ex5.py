@@ -119,13 +119,17 @@ def ratio(metric: str, right: Between, score: Between, dirty: Between, *more: Mi
                 "difference-not-ratio",
                 "That is a difference, or a ratio upside down. Divide corrupted by clean.",
             ),
-            option(score, "score-not-ratio", f"That looks like the new {metric}. Divide by the old."),
+            option(
+                score, "score-not-ratio", f"That looks like the new {metric}. Divide by the old."
+            ),
             option(
                 dirty,
                 "scored-on-bad-labels",
                 "That looks like a score against corrupted labels. Only training should see them.",
             ),
-            option(Between(50, 225), "percent-not-ratio", "That is in percent. Give a plain ratio."),
+            option(
+                Between(50, 225), "percent-not-ratio", "That is in percent. Give a plain ratio."
+            ),
             *more,
         ],
     )

@@ -115,7 +115,9 @@ def function_fault(task: Function, answer: Answer, seed: int) -> Diagnosis | Non
         theirs = expected_results(task, implementation, seed)
         if task.traits is None:
             # A loose match says little on the first, tiny case.
-            return all(same(*pair, slack) for pair in [*zip(results, theirs, strict=True)][slack > 0 :])
+            return all(
+                same(*pair, slack) for pair in [*zip(results, theirs, strict=True)][slack > 0 :]
+            )
         return all(
             got.shape == other.shape and len(got.numbers) == len(other.numbers) > 0
             for got, other in zip(results, theirs, strict=True)
@@ -129,7 +131,9 @@ def function_fault(task: Function, answer: Answer, seed: int) -> Diagnosis | Non
             "Operators such as `-=` and `*=` work in place. Work on a `.copy()`."
         )
     known = next((m for m in task.mistakes if behaves_like(m.wrong, m.slack)), None)
-    name, advice = (known.name, known.message) if known else function_diagnosis(task, answer, wanted)
+    name, advice = (
+        (known.name, known.message) if known else function_diagnosis(task, answer, wanted)
+    )
     errors = [i for i, result in enumerate(results) if result.kind == "error"]
     misses = [i for i, pair in enumerate(zip(results, wanted, strict=True)) if not same(*pair)]
     shown = [*errors, *misses, 0][0]
@@ -144,9 +148,12 @@ def traits_of(task: Function, cases: list[Case], results: list[Result]) -> objec
 def function_diagnosis(task: Function, answer: Answer, wanted: list[Result]) -> Diagnosis:
     """The mistakes that can be made in any function."""
     results = answer.results
-    outside = "notebook-variables", (
-        f"It uses the notebook's {listed(f'`{name}`' for name in answer.reads or '?')}. "
-        "A function must work from its arguments, so that it is right for other data too."
+    outside = (
+        "notebook-variables",
+        (
+            f"It uses the notebook's {listed(f'`{name}`' for name in answer.reads or '?')}. "
+            "A function must work from its arguments, so that it is right for other data too."
+        ),
     )
     if errors := [result for result in results if result.kind == "error"]:
         if "ellipsis" in errors[0].text:
@@ -168,7 +175,10 @@ def function_diagnosis(task: Function, answer: Answer, wanted: list[Result]) -> 
         return "rounded", "It rounds its result. Return the exact value, and round when you print."
     if answer.reads:
         return outside
-    return None, f'It should return {task.wanted}. Try that input yourself, or `hint("{task.name}")`.'
+    return (
+        None,
+        f'It should return {task.wanted}. Try that input yourself, or `hint("{task.name}")`.',
+    )
 
 
 def general_diagnosis(results: list[Result], wanted: list[Result], should: str) -> Diagnosis | None:
@@ -188,9 +198,9 @@ def general_diagnosis(results: list[Result], wanted: list[Result], should: str) 
     def in_order(result: Result) -> Result:
         return replace(result, numbers=sorted(result.numbers))
 
-    if all(same_or_rounded(in_order(got), in_order(right), None) for got, right in pairs) and not all(
-        same_or_rounded(got, right, None) for got, right in pairs
-    ):
+    if all(
+        same_or_rounded(in_order(got), in_order(right), None) for got, right in pairs
+    ) and not all(same_or_rounded(got, right, None) for got, right in pairs):
         return "wrong-order", f"Those are the right numbers in the wrong order. {should}"
     return None
 

@@ -7,6 +7,7 @@ import ipywidgets as widgets
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from traitlets import Unicode
 
 from errorlab.pages import render
 from errorlab.style import WIDTH, Picture, png
@@ -41,6 +42,12 @@ def moving(ax: Axes, **style: Any) -> Line2D:
     return ax.plot([], [], animated=True, **style)[0]
 
 
+class DescribedImage(widgets.Image):
+    """An Image has no alt text, so its tooltip serves. The browser shows none without this trait."""
+
+    description = Unicode("").tag(sync=True)
+
+
 class Explorer:
     """`move` takes the controls' values, updates the animated artists and returns the numbers.
 
@@ -64,7 +71,7 @@ class Explorer:
         self.background = self.canvas.copy_from_bbox(figure.bbox)
         self.artists = figure.findobj(lambda artist: artist.get_animated())
         width, height = self.canvas.get_width_height()
-        self.image = widgets.Image(
+        self.image = DescribedImage(
             width=width,
             height=height,
             tooltip=alt,

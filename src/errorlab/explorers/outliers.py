@@ -21,7 +21,9 @@ def outliers() -> Explorer:
     y_true = np.full(100, 100.0)
     clean = y_true + np.random.default_rng(0).uniform(-1, 1, 100)
     before = {name: metric(y_true, clean) for name, metric in METRICS.items()}
-    figure, (left, right) = panels(("Row", "Size of miss"), ("Times its value without outliers", ""))
+    figure, (left, right) = panels(
+        ("Row", "Size of miss"), ("Times its value without outliers", "")
+    )
     left.set(xlim=(-2, 101), ylim=(-2, 53))
     right.set(xscale="log", xlim=(0.8, 6000), ylim=(5.6, -0.6))
     right.set_yticks(range(6), [name.replace(" abs", "\nabs") for name in METRICS])

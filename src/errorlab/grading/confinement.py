@@ -81,7 +81,9 @@ def restrict_files(scratch: Path) -> None:
     ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=everything))
     for path, access in rules.items():
         handle = os.open(path, os.O_PATH)
-        landlock.add_rule(ruleset, landlock.PathBeneathAttr(allowed_access=access, parent_fd=handle))
+        landlock.add_rule(
+            ruleset, landlock.PathBeneathAttr(allowed_access=access, parent_fd=handle)
+        )
         os.close(handle)
     prctl.set_no_new_privs()
     landlock.restrict_self(ruleset, None)

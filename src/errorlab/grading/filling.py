@@ -40,7 +40,9 @@ def absentees(book: Gradebook, students: list[Student]) -> list[Student]:
         )
     taken = {student.id for student in students}
     missing = {entry.id: entry for entry in book.entries if entry.id.lstrip("0") not in present}
-    return [Student(id, e.name or id, book.platform) for id, e in missing.items() if id not in taken]
+    return [
+        Student(id, e.name or id, book.platform) for id, e in missing.items() if id not in taken
+    ]
 
 
 def fill(book: Gradebook, rows: list[Row]) -> Filled:

@@ -84,7 +84,9 @@ def canvas_column(sheet: Sheet, titles: list[str], title: str | None) -> int:
     assignments = [i for i in columns if ASSIGNMENT_ID.search(titles[i])] or columns
     matches = assignments
     if title is not None:
-        matches = [i for i in columns if plain(title) in (titles[i], ASSIGNMENT_ID.sub("", titles[i]))]
+        matches = [
+            i for i in columns if plain(title) in (titles[i], ASSIGNMENT_ID.sub("", titles[i]))
+        ]
     if len(matches) == 1:
         return matches[0]
     if not assignments:

@@ -39,7 +39,9 @@ def intake(paths: list[Path], skip: Path | None = None) -> list[Student]:
         owners |= folder_owners(rest, root_name(path))
         for upload in uploads:
             if owner := owners.get(upload.parts):
-                student = students.setdefault(key(owner), Student(owner.id, owner.name, owner.source))
+                student = students.setdefault(
+                    key(owner), Student(owner.id, owner.name, owner.source)
+                )
                 if (upload.parts[-1] or upload.problem) and not upload.receipt:
                     name = upload.parts[-1] or upload.parts[-2]
                     student.files.append(HandIn(name, owner, upload.notebook, upload.problem))
@@ -90,7 +92,9 @@ def with_unique_ids(students: list[Student]) -> list[Student]:
         if uses[student.id] > 1:
             student.doubts.append(f"The id {student.id} is on another hand-in too.")
             student.id = next(
-                new for n in range(1, len(students) + 2) if (new := f"{student.id}#{n}") not in taken
+                new
+                for n in range(1, len(students) + 2)
+                if (new := f"{student.id}#{n}") not in taken
             )
             taken.add(student.id)
     return students

@@ -42,7 +42,9 @@ def publish(out: Path, files: Iterable[tuple[str, bytes]]) -> list[Path]:
         # Pages of students who are gone are removed. A gradebook from an earlier run stays.
         stale = [n for n in ours if n not in written and n.startswith("feedback/")]
         staying = {n: before[n] for n in ours if n not in written and n not in stale}
-        edited = [n for n in ours if n not in staying and ours[n] not in (before.get(n), written.get(n))]
+        edited = [
+            n for n in ours if n not in staying and ours[n] not in (before.get(n), written.get(n))
+        ]
         # Where names ignore letter case, a file may be in the way under another spelling.
         edited += [name for name in written if name not in ours and (out / name).exists()]
         (stage / MANIFEST).write_text(json.dumps(staying | written, indent=1))

@@ -9,13 +9,15 @@ from errorlab.checks import EXERCISES
 from errorlab.grading.uploads import Parts, Upload, is_zip
 from errorlab.wording import printable
 
-MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>[0-9]+)_assignsubmission_(?:file|onlinetext|\w+?)(?:_|$)")
+MOODLE = re.compile(
+    r"(?P<name>.*?)_(?P<id>[0-9]+)_assignsubmission_(?:file|onlinetext|\w+?)(?:_|$)"
+)
 BLACKBOARD = re.compile(r"(?P<head>.+?)_attempt_(?P<time>[0-9]{4}(?:-[0-9]{2}){5})(?:_|\.txt$)")
 BRIGHTSPACE = re.compile(
     r"(?P<id>[0-9]+)-[0-9]+ - (?P<name>.+?) - (?P<time>[^-]*\b[0-9]{4}\b[^-]*?)(?: - |$)"
 )
 BRIGHTSPACE_TIME = re.compile(r"(\w{3})\w* (\d\d?), (\d{4}) (\d\d?)[_:]?(\d\d)\s([AP])M")
-MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 CANVAS_ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(?:(?P<file>[0-9]+)_|link|text)(?P<original>.+)"
 )
@@ -108,7 +110,9 @@ def canvas(files: set[Parts], top: Parts) -> dict[Parts, Owner]:
             # surely a new version. Canvas adds -1, -2 to such a name.
             series = re.sub(r"-\d+(?=\.\w+$)", "", found["original"])
             when = (int(found["file"][:30] or 0),) if found["file"] else ()
-            owner = Owner("Canvas", found["id"], name or found["id"], bool(found["late"]), when, series)
+            owner = Owner(
+                "Canvas", found["id"], name or found["id"], bool(found["late"]), when, series
+            )
             by_folder[parts[:-1]][parts] = owner
     # Deeper down, hw_1_2_final.ipynb is a student's own name for a file, unless a class is there.
     return {

@@ -82,7 +82,9 @@ def class_numbers(rows: list[Row], exercises: list[Exercise]) -> dict[str, Any]:
     tenths = Counter(min(9, int(10 * total // most)) for total in totals)
     outcomes = {
         task.name: Counter(
-            row.tasks[task.name].status for row in rows if row.exercises[exercise.number] is not None
+            row.tasks[task.name].status
+            for row in rows
+            if row.exercises[exercise.number] is not None
         )
         for exercise in exercises
         for task in exercise.tasks
@@ -98,7 +100,9 @@ def class_numbers(rows: list[Row], exercises: list[Exercise]) -> dict[str, Any]:
         "most": most,
         "marked": len(totals),
         "median": statistics.median(totals) if totals else None,
-        "bins": [(most * tenth // 10, most * (tenth + 1) // 10, tenths[tenth]) for tenth in range(10)],
+        "bins": [
+            (most * tenth // 10, most * (tenth + 1) // 10, tenths[tenth]) for tenth in range(10)
+        ],
         "outcomes": outcomes,
         "mistakes": [
             (TASKS[name], mistake, students, explanation(name, mistake, rows))

@@ -102,7 +102,11 @@ def attempt(processes: Processes, job: Job, wall: float) -> tuple[Outcome, int]:
 
 
 def listen(
-    pipe: Any, job: Job, outcome: Outcome, patience: Callable[[], float], give_up: Callable[[], None]
+    pipe: Any,
+    job: Job,
+    outcome: Outcome,
+    patience: Callable[[], float],
+    give_up: Callable[[], None],
 ) -> None:
     for _ in range(MOST_MESSAGES):
         if not pipe.poll(patience()):

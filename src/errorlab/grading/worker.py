@@ -68,7 +68,9 @@ class Run:
     def is_answered(self, name: str) -> bool:
         answer = self.namespace.get(name, ...)
         # A blank function that a broken cell was meant to replace is still waiting.
-        if name in self.failures and ... in getattr(getattr(answer, "__code__", 0), "co_consts", ()):
+        if name in self.failures and ... in getattr(
+            getattr(answer, "__code__", 0), "co_consts", ()
+        ):
             return False
         return answer is not ...
 
@@ -130,7 +132,10 @@ class Run:
             except MemoryError:
                 os._exit(OUT_OF_MEMORY)
             except BaseException as error:
-                problem, stops = failure(error, self.namespace), not isinstance(error, NOT_THEIR_FAULT)
+                problem, stops = (
+                    failure(error, self.namespace),
+                    not isinstance(error, NOT_THEIR_FAULT),
+                )
         self.failures |= {name: problem for name in self.job.names if statement.sets(name)}
         if problem.line:
             self.send(error=f"`{problem.line}` raised `{problem.text}`.")

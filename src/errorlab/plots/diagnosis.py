@@ -48,7 +48,9 @@ def learning_curve(rows: list[int], train: ArrayLike, test: ArrayLike) -> Pictur
     ax.set(xscale="log", ylim=(0, None))
     log_ticks(ax.xaxis, rows)
     legend(figure)
-    return Picture.of(figure, "With more rows, test error falls and training error rises to meet it.")
+    return Picture.of(
+        figure, "With more rows, test error falls and training error rises to meet it."
+    )
 
 
 def residual_gallery(sets: dict[str, tuple[Floats, Floats]]) -> Picture:
@@ -109,5 +111,6 @@ def norms() -> Picture:
     ax.grid(color=PALE)
     legend(figure)
     return Picture.of(
-        figure, "Two routes to a point 3 blocks east and 4 north: 7 by street, 5 in a straight line."
+        figure,
+        "Two routes to a point 3 blocks east and 4 north: 7 by street, 5 in a straight line.",
     )
