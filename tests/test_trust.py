@@ -33,6 +33,12 @@ def test_scores_and_intervals_agree_with_scikit_learn_and_a_plain_bootstrap(rows
         assert (estimate.low, estimate.high) == approx(plain, abs=0.12 * (plain.high - plain.low))
 
 
+def test_resampling_in_blocks_gives_the_textbook_interval():
+    residuals = np.sort(np.random.default_rng(3).normal(size=25_000))
+    bias = report(100 + residuals, np.full(25_000, 100)).scores["Bias"]
+    assert bias.high - bias.low == approx(2 * 1.96 * stats.sem(residuals), rel=0.06)
+
+
 def test_california():
     result = report(*california_predictions(), unit="x $100,000")
     assert result.scores["RMSE"].value == approx(0.7456, abs=1e-4)

@@ -1,4 +1,4 @@
-"""Guess-first questions. They live in data/questions.toml, so a cell's source gives nothing away."""
+"""Guess-first questions. They live in data/questions.toml, so a cell gives nothing away."""
 
 import tomllib
 from dataclasses import dataclass

@@ -8,7 +8,6 @@ from html import escape
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -36,7 +35,7 @@ TEST: dict[str, Any] = {"color": "#332288", "marker": "s", "markersize": 4}
 DOTS: dict[str, Any] = {"color": INK, "marker": "o", "linestyle": "none", "markersize": 5}
 
 
-def panels(*labels: tuple[str, str], height: int = HEIGHT) -> tuple[Figure, list[Axes]]:
+def panels(*labels: tuple[str, str], height: int = HEIGHT) -> tuple[Figure, list[Any]]:
     """A row of panels, one for each (x label, y label). White, so it reads in a dark theme too."""
     figure = Figure((WIDTH / 100, height / 100), dpi=100, facecolor="white", layout="constrained")
     FigureCanvasAgg(figure)
@@ -66,14 +65,22 @@ def sticks(x: Any, bottom: Any, top: Any) -> tuple[Any, Any]:
     return np.repeat(x, 3), np.column_stack([bottom, top, np.full(len(x), np.nan)]).ravel()
 
 
-def png(figure: Figure, quick: bool = False) -> bytes:
-    """The pixels now on the figure's canvas: quick for a live frame, small for a saved one."""
-    pixels = np.asarray(figure.canvas.buffer_rgba())  # type: ignore[attr-defined]
-    image, file = Image.fromarray(pixels).convert("RGB"), io.BytesIO()
-    if quick:
-        image.save(file, "png", compress_level=1)
-    else:
-        image.quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "png")
+def pixels(figure: Figure) -> Image.Image:
+    """What is now on the figure's canvas."""
+    return Image.fromarray(np.asarray(figure.canvas.buffer_rgba())).convert("RGB")  # type: ignore[attr-defined]
+
+
+def png(figure: Figure) -> bytes:
+    """Small, for saving in a notebook."""
+    file = io.BytesIO()
+    pixels(figure).quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "png")
+    return file.getvalue()
+
+
+def jpeg(figure: Figure) -> bytes:
+    """For a live frame. Encoding a PNG would take longer than drawing the frame."""
+    file = io.BytesIO()
+    pixels(figure).save(file, "jpeg", quality=95, subsampling=0)
     return file.getvalue()
 
 

@@ -50,7 +50,8 @@ def show_summary(graded: "Graded", out: Path) -> None:
     statuses = Counter(row.status for row in rows)
     say(
         f"{count(len(rows), 'student')}: {statuses['graded']:,} graded, "
-        f"{statuses['needs-review']:,} to review, {statuses['no-submission']:,} with no submission.",
+        f"{statuses['needs-review']:,} to review, "
+        f"{statuses['no-submission']:,} with no submission.",
         "bold",
     )
     review = [row for row in rows if row.status == "needs-review"]

@@ -42,7 +42,7 @@ def aligned(columns: dict[str, ArrayLike]) -> list[Floats]:
         if not indexes[first].equals(indexes[second]):
             raise ValueError(
                 f"The indexes of {first} and {second} disagree, so their rows may not match. If "
-                "they are in the same order, pass .to_numpy(). If not, line them up with .reindex()."
+                "they are in the same order, pass .to_numpy(). If not, match them with .reindex()."
             )
     return list(vectors.values())
 

@@ -1,4 +1,4 @@
-"""Each lesson from top to bottom in a new kernel, beside a notebook that only imports scikit-learn."""
+"""Each lesson from top to bottom in a new kernel, beside a notebook that only imports."""
 
 import time
 

@@ -123,7 +123,7 @@ FILTER_MISTAKES = [
     Mistake(
         "full-n",
         lambda y, p, t: mape_above(y, p, t) * np.mean(y > t),
-        "That adds up the right rows, but divides by the number of all rows. Count only those kept.",
+        "That adds up the right rows, but divides by the count of all rows. Count only those kept.",
     ),
     Mistake(
         "no-filter",

@@ -118,7 +118,7 @@ TASKS = [
             Mistake(
                 "fitted-once",
                 fitted_once,
-                "One model was fitted on all the rows, so it has seen every fold. Fit one per fold.",
+                "One model was fitted on all rows, so it has seen every fold. Fit one per fold.",
             ),
             Mistake(
                 "shuffled",

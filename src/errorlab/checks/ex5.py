@@ -104,7 +104,7 @@ def ratio(metric: str, right: Between, score: Between, dirty: Between, *more: Mi
         wanted=f"one number, the corrupted model's {metric} divided by the clean model's",
         right=lambda: right,
         hints=[
-            "Call `fit_and_score` twice: with `y_train`, and with the corrupted labels in its place.",
+            "Call `fit_and_score` twice: once with `y_train`, once with the corrupted labels.",
             f"Use the same clean test set both times, and divide the second {metric} by the first.",
         ],
         mistakes=[
@@ -155,7 +155,7 @@ TASKS = [
                 lambda y, share, factor, rng: multiplied(
                     y, rng.choice(len(y), round(share * len(y))), factor
                 ),
-                "Too few rows change, as when one row can be drawn twice. Draw without replacement.",
+                "Too few rows change, as when a row can be drawn twice. Draw without replacement.",
             ),
             Mistake(
                 "inexact-count",
@@ -201,7 +201,7 @@ TASKS = [
             Mistake(
                 "own-seed",
                 lambda y, share, factor, _: corrupt_labels(y, share, factor, default_rng(0)),
-                "It picks the same rows for every `rng`. Draw from the generator that is passed in.",
+                "It picks the same rows for every `rng`. Draw from the one that is passed in.",
             ),
             Mistake(
                 "rng-ignored",

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from traitlets import Unicode
 
 from errorlab.pages import render
-from errorlab.style import WIDTH, Picture, png
+from errorlab.style import WIDTH, Picture, jpeg, png
 
 Readout = Mapping[str, float | int | str]
 
@@ -43,7 +43,7 @@ def moving(ax: Axes, **style: Any) -> Line2D:
 
 
 class DescribedImage(widgets.Image):
-    """An Image has no alt text, so its tooltip serves. The browser shows none without this trait."""
+    """An Image has no alt text, so its tooltip serves. A tooltip fails without this trait."""
 
     description = Unicode("").tag(sync=True)
 
@@ -68,10 +68,11 @@ class Explorer:
         self.decimals, self.controls = decimals, controls
         self.canvas: Any = figure.canvas
         self.canvas.draw()
-        self.background = self.canvas.copy_from_bbox(figure.bbox)
+        self.background = self.canvas.copy_from_bbox(figure.bbox)  # type: ignore[attr-defined]
         self.artists = figure.findobj(lambda artist: artist.get_animated())
         width, height = self.canvas.get_width_height()
         self.image = DescribedImage(
+            format="jpeg",
             width=width,
             height=height,
             tooltip=alt,
@@ -92,7 +93,7 @@ class Explorer:
         self.canvas.restore_region(self.background)
         for artist in self.artists:
             self.figure.draw_artist(artist)
-        self.image.value = png(self.figure, quick=True)
+        self.image.value = jpeg(self.figure)
         self.numbers.value = render("readout.html", readout=self.readout)
 
     def __repr__(self) -> str:

@@ -101,7 +101,7 @@ def with_unique_ids(students: list[Student]) -> list[Student]:
 
 
 def one_student(path: Path) -> Student:
-    """A student's own folder, for `errorlab check`. In a clone, the solutions are not their work."""
+    """A student's own folder, for `errorlab check`. A clone's solutions are not their work."""
     path = path.resolve()
     folder = path / "exercises" if (path / "exercises").is_dir() else path
     me = Owner("folder", "you", "you")

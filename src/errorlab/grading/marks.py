@@ -128,9 +128,8 @@ def row(student: Student, exercises: list[Exercise], attempts: dict[int, list[At
             notes.append(f"{counted.file.name} has no answers filled in.")
     absent = [exercise.number for exercise in exercises if exercise.number not in chosen]
     if absent and (chosen or not doubts):
-        notes.append(
-            f"No {'readable ' * bool(doubts)}notebook for exercise{'s' * (len(absent) > 1)} {listed(absent)}."
-        )
+        which = f"exercise{'s' * (len(absent) > 1)} {listed(absent)}"
+        notes.append(f"No {'readable ' * bool(doubts)}notebook for {which}.")
     tasks = {
         task.name: chosen[exercise.number].verdicts[task.name]
         if exercise.number in chosen

@@ -1,4 +1,4 @@
-"""The files that grading makes: grades.csv, results.json, the feedback pages and the class report."""
+"""What grading writes: grades.csv, results.json, the feedback pages and the class report."""
 
 import csv
 import io

@@ -21,7 +21,7 @@ def california_map(ax: Axes, longitude: Floats, latitude: Floats) -> None:
 
 def house_values(y: pd.Series) -> Picture:
     figure, (ax,) = panels(("Median house value ($100,000)", "Block groups"), height=260)
-    ax.hist(y, bins=np.arange(52) / 10 + 1e-6, color=GREY)
+    ax.hist(y, bins=list(np.arange(52) / 10 + 1e-6), color=GREY)
     return Picture.of(figure, "A histogram of house values, with a tall spike at the cap of 5.")
 
 

@@ -1,10 +1,9 @@
 """Percentile bootstrap intervals, in time and memory that grow linearly with the rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
 
 from errorlab.vectors import Floats
 
@@ -34,18 +33,24 @@ def estimates(
     """
     if rows < 2:
         raise ValueError("An interval needs at least 2 rows, and there is only 1.")
-    result = stats.bootstrap(
-        (np.arange(rows),),
-        lambda drawn: statistics(np.bincount(drawn, minlength=rows).astype(float)),
-        vectorized=False,
-        n_resamples=RESAMPLES,
-        batch=max(1, 200_000 // rows),
-        confidence_level=confidence,
-        method="percentile",
-        rng=np.random.default_rng(0),
-    )
-    columns = zip(statistics(np.ones(rows)), *result.confidence_interval, strict=True)
-    return [Estimate(*map(float, column)) for column in columns]
+    resampled = [statistics(counts) for counts in resamples(rows)]
+    ends = np.quantile(resampled, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
+    return [Estimate(*map(float, c)) for c in zip(statistics(np.ones(rows)), *ends, strict=True)]
+
+
+def resamples(rows: int) -> Iterator[Floats]:
+    """How often each row is drawn, in one reused array.
+
+    The draws are first shared out among blocks that fit the processor's cache. That keeps the time
+    linear on hundreds of thousands of rows, where `scipy.stats.bootstrap` slows down.
+    """
+    rng, counts = np.random.default_rng(0), np.empty(rows)
+    blocks = np.array_split(counts, rows // 10_000 + 1)
+    shares = [len(block) / rows for block in blocks]
+    for _ in range(RESAMPLES):
+        for block, draws in zip(blocks, rng.multinomial(rows, shares), strict=True):
+            block[:] = np.bincount(rng.integers(len(block), size=draws), minlength=len(block))
+        yield counts
 
 
 def cautions(residuals: Floats) -> list[str]:
