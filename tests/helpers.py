@@ -2,13 +2,10 @@
 
 import io
 import json
-import os
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
-
-import pytest
 
 from errorlab.grading import confinement
 
@@ -31,14 +28,6 @@ EX1 = {
     "compute_mae": "def compute_mae(a, b):\n    return np.mean(np.abs(a - b))",
     "sklearn_scores": "sklearn_scores = 0.375, 0.612, 0.5",
 }
-
-
-def skip_unless(condition, reason):
-    """CI has everything, so there a skip would hide a fault."""
-    if not condition:
-        if os.environ.get("ERRORLAB_NO_SKIPS"):
-            pytest.fail(reason)
-        pytest.skip(reason)
 
 
 def notebook(*cells, **top):

@@ -1,12 +1,13 @@
 """The course as a student meets it: `errorlab start`, and JupyterLab in Chromium."""
 
+import os
 import re
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from helpers import LESSONS, cells_of, skip_unless
+from helpers import LESSONS, cells_of
 from lab import CHROMIUM, chromium, close_notebook, jupyterlab, open_notebook, run_all
 from playwright.sync_api import expect
 
@@ -19,7 +20,9 @@ def address(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def page():
-    skip_unless(CHROMIUM, "Chromium is not on the PATH. Install it to run the browser tests.")
+    if not CHROMIUM:
+        stop = pytest.fail if os.environ.get("ERRORLAB_NEEDS_BROWSER") else pytest.skip
+        stop("Chromium is not on the PATH. Install it to run the browser tests.")
     with chromium() as page:
         yield page
 

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, ROOT, errorlab, ex1, skip_unless, students_in, write
+from helpers import COMMAND, ROOT, errorlab, ex1, students_in, write
 from typer.testing import CliRunner
 
 from errorlab.cli import app
@@ -73,12 +73,14 @@ ALLOWED = {"own_file", "read_library", "thread"}
 # An ordinary user, who keeps only the right to reach a Python that is installed under /root.
 AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 AS_NOBODY += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
+needs_confinement = pytest.mark.skipif(
+    bool(confinement.obstacle()), reason=f"Cannot confine here: {confinement.obstacle()}"
+)
 
 
 @pytest.fixture
 def probe():
     """Grades the probe, and returns which attempts worked and whether anything was touched."""
-    skip_unless(not confinement.obstacle(), f"Cannot confine here: {confinement.obstacle()}")
 
     def run(*options, user=()):
         # A copy of the package stands in for a library: readable, and ours to damage.
@@ -131,14 +133,17 @@ def probe():
         yield run
 
 
+@needs_confinement
 def test_confined_code_reaches_nothing(probe):
     assert probe() == (ALLOWED, False)
 
 
+@needs_confinement
 def test_nor_does_it_as_an_ordinary_user(probe):
     assert probe(user=AS_NOBODY if os.geteuid() == 0 else ()) == (ALLOWED, False)
 
 
+@needs_confinement
 def test_the_probe_does_reach_things_when_unconfined(probe):
     worked, touched = probe("--unconfined")
     assert touched and "environment" not in worked
@@ -160,7 +165,7 @@ def test_grade_refuses_where_it_cannot_confine(monkeypatch, tmp_path):
     assert "--unconfined" in result.output and not any(tmp_path.iterdir())
 
 
+@needs_confinement
 def test_hand_ins_inside_a_readable_folder_are_refused(tmp_path):
-    skip_unless(not confinement.obstacle(), f"Cannot confine here: {confinement.obstacle()}")
     result = errorlab("grade", confinement.readable()[0] / "data", "--out", tmp_path / "out")
     assert result.returncode == 1 and "Students' code may read" in result.stderr

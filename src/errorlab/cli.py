@@ -135,4 +135,4 @@ def sample(
             raise Refusal(f"{folder} exists already. Grade it, or name a new folder.")
         make_sample_class(folder, students)
     terminal.say(f"Made {count(students, 'sample student')} in {folder}.")
-    terminal.say(f'Next: errorlab grade "{folder}" --out results')
+    terminal.say(f'Next: errorlab grade "{folder}" --out sample-results')
