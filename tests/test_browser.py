@@ -53,8 +53,9 @@ def test_a_lesson_runs_and_answers_to_the_keyboard(page, address, lesson):
         explorer.scroll_into_view_if_needed()
         picture, numbers = explorer.locator("img"), explorer.locator(".widget-html-content")
         source, text = picture.get_attribute("src"), numbers.text_content()
-        explorer.get_by_role("slider").first.press("End")
-        explorer.get_by_role("slider").first.press("ArrowLeft")
+        slider = explorer.get_by_role("slider").first
+        at_start = slider.get_attribute("aria-valuenow") == slider.get_attribute("aria-valuemin")
+        slider.press("End" if at_start else "Home")
         expect(picture).not_to_have_attribute("src", source)
         expect(numbers).not_to_have_text(text)
 
