@@ -115,7 +115,7 @@ def enough_rows(rows, rival):
     theirs = model.fit(X_TRAIN, Y_TRAIN).predict(X_TEST)
 
     def gap(drawn):
-        return rmse(Y_TEST[drawn], theirs[drawn]) - rmse(Y_TEST[drawn], LINEAR[drawn])
+        return 100_000 * (rmse(Y_TEST[drawn], theirs[drawn]) - rmse(Y_TEST[drawn], LINEAR[drawn]))
 
     drawn = (np.arange(rows),)
     options = {"method": "percentile", "n_resamples": 2000, "rng": np.random.default_rng(0)}

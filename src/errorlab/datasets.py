@@ -51,7 +51,7 @@ def deliveries() -> tuple[Floats, Floats]:
 
 
 def city_deliveries(rows: int, seed: int) -> tuple[Floats, Floats]:
-    """Made-up distances and times. About one delivery in ten is held up for 30 to 90 minutes."""
+    """Made-up distances and times. About one delivery in ten is delayed by 30 to 90 minutes."""
     rng = np.random.default_rng(seed)
     distance = rng.uniform(1, 10, rows)
     hold_up = (rng.random(rows) < 0.1) * rng.uniform(30, 90, rows)
@@ -107,3 +107,9 @@ def faulty_predictions(fault: str, strength: float = 0.9) -> tuple[Floats, Float
     pattern = patterns[fault] / np.sqrt(np.mean(patterns[fault] ** 2))
     residuals = np.sqrt(1 - strength**2) * noise + strength * pattern
     return y_pred + 5 * residuals / np.sqrt(np.mean(residuals**2)), y_pred
+
+
+def four_cities() -> dict[str, tuple[Floats, Floats]]:
+    """Lesson 10's `y_true, y_pred` for four made-up cities. Their faults are the puzzle."""
+    faults = {"City A": "none", "City B": "curve", "City C": "offset", "City D": "fan"}
+    return {city: faulty_predictions(fault) for city, fault in faults.items()}

@@ -37,7 +37,8 @@ DOTS: dict[str, Any] = {"color": INK, "marker": "o", "linestyle": "none", "marke
 
 def panels(*labels: tuple[str, str], height: int = HEIGHT) -> tuple[Figure, list[Any]]:
     """A row of panels, one for each (x label, y label). White, so it reads in a dark theme too."""
-    figure = Figure((WIDTH / 100, height / 100), dpi=100, facecolor="white", layout="constrained")
+    figure = Figure((WIDTH / 100, height / 100), dpi=100, facecolor="white")
+    figure.set_layout_engine("constrained", w_pad=0.08, h_pad=0.1)
     FigureCanvasAgg(figure)
     axes = list(figure.subplots(1, len(labels), squeeze=False)[0])
     for ax, (xlabel, ylabel) in zip(axes, labels, strict=True):

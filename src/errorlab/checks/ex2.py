@@ -123,7 +123,8 @@ TASKS = [
         lesson="08_train_test",
         wanted=DEGREE,
         right=lambda: 1,
-        praise="Its test error is a little below its training error, by chance. Both are high.",
+        praise="Both of its errors are over 30 times the best model's. That its test error is "
+        "the lower one is chance.",
         hints=[
             "An underfitted model is too stiff to follow even the rows that it was fitted on.",
             "Compare each training error with the baseline. Which is nearest to it?",
@@ -158,7 +159,8 @@ TASKS = [
             option(
                 1,
                 "chosen-by-gap",
-                "Its two errors are alike, but both are high. A small gap is not enough.",
+                "Its two errors are alike, but far above another model's. A small gap is not "
+                "enough.",
             ),
         ],
     ),

@@ -276,7 +276,9 @@ TASKS = [
         lesson="06_outliers",
         wanted='one letter in quotes, from "A" to "D"',
         right=lambda: "D",
-        praise="Misses that are large and alike bring MAE up towards RMSE.",
+        praise="Misses that are large and alike bring MAE up towards RMSE. A robust metric only "
+        "reports the damage. To see what a robust loss does, fit lesson 04's scaled "
+        "`HuberRegressor` to `y_corrupted`.",
         hints=[
             "The test labels are clean. What did the bad labels change in the predictions?",
             "Lesson 03: the more alike the misses are in size, the closer MAE comes to RMSE.",

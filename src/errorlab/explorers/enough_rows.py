@@ -12,30 +12,33 @@ from errorlab.style import COLOURS, DOTS, INK, PALE, log_ticks, panels, sticks
 from errorlab.trust.comparison import compare
 
 SIZES = [30, 60, 125, 250, 500, 1000, 2000, 4128]
+DOLLARS = 100_000
 
 
 def enough_rows() -> Explorer:
     X_train, X_test, y_train, _ = datasets.california_split()
-    y_test, linear = datasets.california_predictions()
+    y_test, linear = np.multiply(datasets.california_predictions(), DOLLARS)
     rivals = {
         "tree": DecisionTreeRegressor(max_depth=6, random_state=0),
         "ridge": make_pipeline(StandardScaler(), Ridge(alpha=100)),
     }
     pairs = {}
     for name, model in rivals.items():
-        y_pred = model.fit(X_train, y_train).predict(X_test)
+        y_pred = model.fit(X_train, y_train * DOLLARS).predict(X_test)
         pairs[name] = [
             compare(y_test[:n], {name: y_pred[:n], "linear": linear[:n]}).pairs[0] for n in SIZES
         ]
 
-    figure, (ax,) = panels(("Test rows", "Rival's RMSE minus linear's\n($100,000)"))
-    ax.set(xscale="log", xlim=(22, 5500), ylim=(-0.5, 0.3))
+    figure, (ax,) = panels(("Test rows", "Rival's RMSE minus linear's\n(dollars)"))
+    ax.set(xscale="log", xlim=(22, 5500), ylim=(-40_000, 15_000))
+    ax.yaxis.set_major_formatter("{x:,.0f}")
     log_ticks(ax.xaxis, SIZES)
     ax.axhline(0, color=INK, linewidth=1)
-    ax.text(5400, 0.27, "Linear is better", ha="right", va="top")
-    ax.text(5400, -0.47, "The rival is better", ha="right")
-    others = moving(ax, color=PALE, linewidth=5)
-    chosen, centre = moving(ax, color=COLOURS["RMSE"], linewidth=7), moving(ax, **DOTS)
+    ax.text(5400, 14_000, "Linear is better", ha="right", va="top")
+    ax.text(5400, -38_000, "The rival is better", ha="right")
+    others = moving(ax, color=PALE, linewidth=5, solid_capstyle="butt")
+    chosen = moving(ax, color=COLOURS["RMSE"], linewidth=9, solid_capstyle="butt")
+    centre = moving(ax, **DOTS)
 
     def move(rows: int, rival: str) -> Readout:
         pair = pairs[rival][SIZES.index(rows)]
@@ -44,7 +47,7 @@ def enough_rows() -> Explorer:
         chosen.set_data([rows, rows], [pair.difference.low, pair.difference.high])
         centre.set_data([rows], [pair.difference.value])
         return {
-            "Difference": pair.difference.value,
+            "Difference (dollars)": pair.difference.value,
             "Interval from": pair.difference.low,
             "Interval to": pair.difference.high,
             "Better": pair.winner or "can't tell",
@@ -55,7 +58,7 @@ def enough_rows() -> Explorer:
         move,
         "Intervals for the difference in RMSE between two models. They narrow as the test set "
         "grows, and give a verdict once they no longer cross zero.",
-        decimals=3,
+        decimals=0,
         rows=notches("Test rows", SIZES, 60),
         rival=menu("Rival", list(rivals), "tree"),
     )

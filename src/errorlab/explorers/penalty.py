@@ -49,6 +49,6 @@ def penalty() -> Explorer:
         "Eight weights as bars, with a cross on each that is exactly zero. Beside them, test RMSE "
         "dips slightly and then climbs as alpha grows.",
         decimals=4,
-        alpha=notches("α", ALPHAS, 0.01),
+        alpha=notches("α", ALPHAS, 0.003),
         kind=menu("Penalty", list(MODELS), "L1 (Lasso)"),
     )

@@ -87,7 +87,8 @@ def residual_plot(y_true: Floats, y_pred: Floats, unit: str) -> Picture:
     figure, (ax,) = panels(("", ""), height=260)
     ax.set_xlabel(with_unit("Prediction", unit), parse_math=False)
     ax.set_ylabel(with_unit("Residual", unit), parse_math=False)
-    ax.ticklabel_format(scilimits=(-5, 9), useOffset=False)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter("{x:z,.9g}")
     residuals = y_true - y_pred
     ax.plot(y_pred, residuals, **SPECKS | {"markersize": 1.5 if len(y_true) > 500 else 4})
     ax.axhline(0, color=INK, linewidth=1)

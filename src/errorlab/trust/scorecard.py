@@ -100,16 +100,16 @@ def mape_objection(y_true: Floats, y_pred: Floats, unit: str) -> str:
 
 def bias_note(bias: Estimate) -> str:
     if bias.low <= 0 <= bias.high:
-        finding = "Its interval includes zero, so there is no clear lean either way."
+        finding = "Its interval includes zero, so the model is not clearly too high or too low."
     else:
         finding = f"These predictions run too {'low' if bias.value > 0 else 'high'}."
     return f"Bias is the mean of y_true - y_pred. {finding}"
 
 
 def sentence(mae: Estimate, baseline: float, rows: int, unit: str) -> str:
-    def amount(value: float) -> str:
+    def amount(value: float, word: str = unit) -> str:
         number = figure(float(f"{value:.3g}"))
-        return f"{unit}{number}" if unit in ("$", "€", "£", "¥") else f"{number} {unit}".strip()
+        return f"{unit}{number}" if unit in ("$", "€", "£", "¥") else f"{number} {word}".strip()
 
     if amount(mae.value) == amount(baseline):
         against = "about the same as always guessing the median"
@@ -118,7 +118,7 @@ def sentence(mae: Estimate, baseline: float, rows: int, unit: str) -> str:
         against = f"{verdict} than the {amount(baseline)} of always guessing the median"
     return (
         f"On {rows:,} rows, the predictions miss by {amount(mae.value)} on average "
-        f"(plausibly {amount(mae.low)} to {amount(mae.high)}), which is {against}."
+        f"(plausibly {amount(mae.low, '')} to {amount(mae.high)}), which is {against}."
     )
 
 
