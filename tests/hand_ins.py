@@ -2,7 +2,7 @@
 
 import json
 
-from helpers import BLANKS, EX1, LESSONS, SOLUTIONS, ex1, notebook, zipped
+from helpers import BLANKS, EX1, LESSONS, SOLUTIONS, cells_of, ex1, notebook, zipped
 
 from errorlab.checks import CHECK_SEED, TASKS
 from errorlab.checks.observe import cases_for
@@ -70,7 +70,20 @@ CASES = {
     "last counts": costs(ex1("hand_mae = 9", last=["hand_mse = 1.5"]), 18, "sum-not-mean"),
     "deleted": costs(ex1(hand_mse=""), 18, '"missing"'),
     "last output": fine(ex1(hand_mse="1.5 / 4", hand_rmse="hand_mse = _\nhand_rmse = 0.61")),
+    "blanks below": fine(ex1(last=cells_of(BLANKS[0], "code"))),
+    "answer below its blank": fine(
+        notebook("def compute_mae(a, b):\n    return ...", *CELLS[:4],
+                 "hand_mae = compute_mae(np.ones(2), 0.5)", *CELLS[5:])
+    ),
+    "reset": fine(ex1(last=["%reset -f"])),
+    "name reused later": fine(
+        ex1(compute_mae="def compute_mae(a, b): return sum(abs(a - b)) / len(a)", last=["sum = 0"])
+    ),
     # Ordinary company.
+    "colab drive": fine(notebook("from google.colab import drive\ndrive.mount('x')\n" + "\n".join(CELLS),
+                                 "hand_mse = 9", "drive.flush()\nhand_mse = 0.375")),
+    "error above the import": fine(ex1(imports="1 / 0\nimport numpy as np")),
+    "package not here": costs(mae("import not_here"), 17, "grader lacks", "needs-review"),
     "magics": fine(
         ex1(
             "%matplotlib inline\n%load_ext autoreload\n%config X.y = 1\n!ls\nfiles = !ls\n%nope",
@@ -161,11 +174,18 @@ CASES = {
     "empty": costs("", None, "ex1.ipynb is empty", "needs-review"),
     "other notebook": costs(notebook("x = 1"), None, "None of the answer names", "needs-review"),
     "only a pdf": ({"work.pdf": "%PDF"}, "needs-review", None, "only work.pdf"),
-    "only a lesson": costs(LESSONS[1], None, "No notebook", "no-submission"),
+    "only a lesson": costs(LESSONS[1], None, "1, only ex1.ipynb", "no-submission"),
+    "another exercise": costs(SOLUTIONS[2], None, "1, only ex1.ipynb", "no-submission"),
     "one good, one bad": ({"a.ipynb": ex1(), "b.ipynb": ""}, "needs-review", 20, "b.ipynb is empty"),
     # More than one attempt.
     "better": ({"a.ipynb": mae("return 1"), "b.ipynb": ex1()}, "needs-review", 20, "better counts"),
     "twice the same": ({"a.ipynb": ex1(), "b.ipynb": ex1()}, "graded", 20, "better counts"),
+    "perhaps two people": ({"a/x.ipynb": ex1(), "b/x.ipynb": ex1("")}, "needs-review", 20, "b/x.ipynb"),
+    "whole clone": (
+        {"c/solutions/a.ipynb": SOLUTIONS[0], "c/exercises/a.ipynb": BLANKS[0],
+         "c/my-course/exercises/a.ipynb": mae("return 1")}, "graded", 17, "",
+    ),
+    "own solutions folder": ({"solutions/a.ipynb": ex1(), "exercises/a.ipynb": BLANKS[0]}, "graded", 20, ""),
     "with the blank": ({"a.ipynb": BLANKS[0], "b.ipynb": mae("return 1")}, "graded", 17, ""),
 }  # fmt: skip
 

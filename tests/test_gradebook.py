@@ -83,6 +83,20 @@ def fill(tmp_path, marker):
     return run
 
 
+def test_exercises_that_were_never_set_do_not_lower_a_class_in_the_gradebook(tmp_path):
+    files = {f"sample_{n}_9{n}_a.ipynb": FULL for n in range(11, 21)}
+    write(tmp_path, {"in.zip": zipped(files), "book.csv": CANVAS})
+    options = "--out", "out", "--gradebook", "book.csv", "--column", "errors"
+    result = errorlab("grade", "in.zip", *options, *UNCONFINED_IF_NEEDED, cwd=tmp_path)
+    assert "Nobody handed in exercises 2, 3, 4 and 5" in result.stderr
+    assert "--exercise 1." in result.stderr and not (tmp_path / "out").exists()
+
+
+def test_a_locked_moodle_grade_is_left_and_listed(fill):
+    filled, lists = fill(MOODLE_ZIP, MOODLE.replace("10.00,Yes", "10.00,No", 1))
+    assert table(filled)[1][4] == "" and lists["Locked in Moodle, and left unchanged"] == ["21"]
+
+
 def test_canvas_round_trip_through_the_command(tmp_path):
     write(tmp_path, {"in.zip": zipped(CANVAS_ZIP), "book.csv": CANVAS})
     options = "--out", "out", "--exercise", 1, "--gradebook", "book.csv", "--column", "errors"

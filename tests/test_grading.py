@@ -118,6 +118,8 @@ def test_check_shows_a_student_their_own_progress(tmp_path):
         (["class", "--out", "class"], "a folder of its own"),
         (["class", "--out", "class/ann.ipynb/out"], "not a folder"),
         (["class", "--out", "out", "--exercise", "6"], "1 to 5"),
+        (["class", "--out", "out", "--exercise", "2", "4"], "--exercise 2 --exercise 4"),
+        (["class", "book.csv", "--out", "out"], "put --gradebook before"),
         (["class", "--out", "out", "--column", "A"], "--gradebook"),
         (["class", "--out", "out", "--gradebook", "out/book.csv"], "would replace"),
     ],

@@ -27,6 +27,27 @@ LAYOUTS = {
         ["all/week 1/ann/a.ipynb", "all/week 1/bo/exercises/b.ipynb", "all/README.txt"],
         [("ann", "ann", 1), ("bo", "bo", 1)],
     ),
+    "sections and a late pile": (
+        ["Section A/ann/a.ipynb", "Section A/sam/a.ipynb", "section_2/sam/a.ipynb"]
+        + ["late/bo/a.ipynb", "late/cy/a.ipynb", "bo/a.ipynb", "Group 1/ex1.ipynb"],
+        [
+            *(("ann", "ann", 1), ("bo", "bo", 2), ("cy", "cy", 1), ("Group 1", "Group 1", 1)),
+            *(("sam#1", "sam", 1), ("sam#2", "sam", 1)),
+        ],
+    ),
+    "wrapped, beside a PDF": (
+        ["all/ann/a.ipynb", "all/bo/a.ipynb", "cy.pdf"],
+        [("ann", "ann", 1), ("bo", "bo", 1), ("cy", "cy", 0)],
+    ),
+    "numbers in loose names": (
+        ["V00812_ex1.ipynb", "V00899_ex1_v2.ipynb", "hw_1_77_ann.ipynb", "ed_ex1.tar.gz"],
+        [
+            ("77_ann", "77_ann", 1),
+            ("ed", "ed", 0),
+            ("V00812", "V00812", 1),
+            ("V00899", "V00899", 1),
+        ],
+    ),
     "a class of one": (["all/ann/mine.ipynb", "all/ann/ex2.ipynb"], [("ann", "ann", 2)]),
     "one student's exercise folders": (
         ["ann/ex1/ex1.ipynb", "ann/ex2/Untitled.ipynb"],
@@ -148,6 +169,13 @@ def test_several_paths_join_by_student(tmp_path):
         tmp_path / p for p in ("a", "a", "Ann_ex3_mape.ipynb", "cy/exercises/ex1_by_hand.ipynb")
     ]
     assert who(intake(paths)) == [("ann", "ann", 2), ("bo", "bo", 1), ("cy", "cy", 1)]
+
+
+def test_a_file_sent_by_email_joins_the_download_by_its_id(tmp_path):
+    write(tmp_path, {"in.zip": zipped({"ann_11_9_a.ipynb": NB, "bo_12_8_a.ipynb": NB})})
+    write(tmp_path, {"more/11/a.ipynb": NB, "more/12_ex1.ipynb": NB})
+    students = intake([tmp_path / "in.zip", tmp_path / "more"])
+    assert who(students) == [("11", "ann", 2), ("12", "bo", 2)]
 
 
 def test_a_started_course_is_one_student(tmp_path):

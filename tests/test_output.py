@@ -10,8 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, UNCONFINED_IF_NEEDED, ex1, students_in, write, zipped
+from helpers import COMMAND, UNCONFINED_IF_NEEDED, ex1, notebook, students_in, write, zipped
 
+from errorlab.grading import Refusal
 from errorlab.grading.batch import grade
 from errorlab.grading.output import publish
 
@@ -80,6 +81,16 @@ def test_a_new_run_keeps_what_the_instructor_edited(tmp_path):
     assert (tmp_path / "grades.csv").read_text() == "2"
     write(tmp_path, {"grades.csv": "mine again"})
     assert publish(tmp_path, [("grades.csv", b"3")]) == [tmp_path / "edited-2/grades.csv"]
+
+
+def test_another_assignment_cannot_replace_the_results(tmp_path, marker):
+    write(tmp_path, {"a/ann/a.ipynb": ex1(), "b/ann/a.ipynb": notebook("best_degree = 5")})
+    assert grade([tmp_path / "a"], tmp_path / "out", marker(1, 2)).nobody_did == {2}
+    grade([tmp_path / "a"], tmp_path / "out", marker(1))
+    before = snapshot(tmp_path / "out")
+    with pytest.raises(Refusal, match="holds the marks for exercise 1"):
+        grade([tmp_path / "b"], tmp_path / "out", marker())
+    assert snapshot(tmp_path / "out") == before
 
 
 def test_an_interruption_while_writing_changes_nothing(tmp_path):

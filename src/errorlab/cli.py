@@ -102,6 +102,11 @@ def grade(
                 "which may be a virtual machine or WSL 2. Or add --unconfined, which lets their "
                 "code read, change and send anything that you can."
             )
+        for path in paths:
+            if path.suffix.lower() == ".csv" and not gradebook:
+                raise Refusal(f"{path} is not a hand-in. To fill it, put --gradebook before it.")
+            if exercise and path.name.isdigit() and not path.exists():
+                raise Refusal(f"Repeat the option: --exercise {exercise[-1]} --exercise {path}.")
         if column is not None and not gradebook:
             raise Refusal("--column chooses a column of the file that --gradebook names.")
         if gradebook and gradebook.resolve() == (out / gradebook.name).resolve():
@@ -118,7 +123,7 @@ def grade(
             limits = Limits(time_limit, memory_limit, confined=not unconfined)
             marker = batch.Marker(processes, chosen, limits, jobs or cores(), terminal.progress)
             book = read_gradebook(gradebook, column) if gradebook else None
-            graded = batch.grade(paths, out, marker, book)
+            graded = batch.grade(paths, out, marker, book, named=bool(exercise))
     terminal.show_summary(graded, out)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rich.console import Console
 from rich.progress import track
 
-from errorlab.wording import OUTCOMES, count, printable
+from errorlab.wording import OUTCOMES, count, numbered, printable
 
 if TYPE_CHECKING:
     from errorlab.checks.tasks import Exercise
@@ -36,6 +36,12 @@ def who(row: "Row") -> str:
     return row.name if row.name == row.id else f"{row.name} ({row.id})"
 
 
+def sent_instead(row: "Row") -> str:
+    return (
+        f": {row.notes[0]}" if row.status == "no-submission" and ", only " in row.notes[0] else ""
+    )
+
+
 def show_list(heading: str, lines: list[str]) -> None:
     if lines:
         say(f"\n{heading} ({len(lines):,})", "bold")
@@ -54,6 +60,12 @@ def show_summary(graded: "Graded", out: Path) -> None:
         f"{statuses['no-submission']:,} with no submission.",
         "bold",
     )
+    if graded.nobody_did:
+        say(
+            f"Nobody handed in {numbered(graded.nobody_did)}, yet every total is out of "
+            f"{rows[0].max_points}. Use --exercise to name what you set.",
+            "bold red",
+        )
     review = [row for row in rows if row.status == "needs-review"]
     show_list("Needs a look", [f"{who(row)}: {row.notes[0]}" for row in review])
     show_list(
@@ -71,7 +83,7 @@ def show_summary(graded: "Graded", out: Path) -> None:
     )
     absent = {"Handed in nothing": [row for row in rows if row.status == "no-submission"]}
     for heading, listed in (filled.lists if filled else absent).items():
-        show_list(heading, [who(row) for row in listed])
+        show_list(heading, [who(row) + sent_instead(row) for row in listed])
     show_list("Files that you had edited are now in", [str(path) for path in graded.moved])
     say(f"\nClass report  {out / 'report.html'}")
     say(f"Marks         {out / 'grades.csv'}")

@@ -1,7 +1,7 @@
 """Numbers and short messages as the course writes them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 
 from markupsafe import Markup, escape
@@ -32,6 +32,11 @@ def listed(items: Iterable[object]) -> str:
     """'a, b and c'."""
     *first, last = map(str, items)
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def numbered(exercises: Collection[int]) -> str:
+    """'exercise 1', or 'exercises 1 and 3'."""
+    return f"exercise{'s' * (len(exercises) > 1)} {listed(sorted(exercises))}"
 
 
 def with_code(text: str) -> Markup:

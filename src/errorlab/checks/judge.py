@@ -47,8 +47,7 @@ def judge(task: Task, answer: Answer, seed: int) -> Verdict:
         # A computed value is shown, as the student may not have printed it.
         shown = f"It {outcome(first, 'is')}." if isinstance(task, Value) else ""
         return Verdict("correct", task.points, task.points, None, task.praise or shown)
-    raised = any(result.kind == "error" for result in answer.results)
-    return nothing("error" if raised else "wrong", *fault)
+    return nothing("error" if answer.raised else "wrong", *fault)
 
 
 def variable_fault(task: Task, got: Result) -> Diagnosis | None:
@@ -160,6 +159,11 @@ def function_diagnosis(task: Function, answer: Answer, wanted: list[Result]) -> 
             return None, "It seems to use something that is still a blank `...`."
         if errors[0].text.startswith(f"TypeError: {task.name}() "):
             return None, f"It should take `{task.name}{signature(task)}`."
+        if "is not callable" in errors[0].text:
+            return None, (
+                "A variable may have taken a function's name, as `sum = 0` does. "
+                "Rename it, and restart the kernel."
+            )
         return outside if answer.reads else (None, "")
     if all(result.text == "`None`" for result in results):
         if any(result.printed for result in results):

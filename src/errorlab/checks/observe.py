@@ -44,6 +44,10 @@ class Answer:
     called: bool = False
     reads: list[str] = field(default_factory=list)
 
+    @property
+    def raised(self) -> bool:
+        return any(result.kind == "error" for result in self.results)
+
 
 BLANK = Result("blank")
 

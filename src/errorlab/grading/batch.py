@@ -1,6 +1,5 @@
 """The whole of `errorlab grade`, step by step."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from errorlab.checks.tasks import Exercise
-from errorlab.grading import Refusal, adjustments, confinement, marks, reports
+from errorlab.grading import Refusal, adjustments, marks, reports, slips
 from errorlab.grading.child import Limits
 from errorlab.grading.filling import Filled, absentees, fill
 from errorlab.grading.gradebook import Gradebook
@@ -56,14 +55,23 @@ class Graded:
     rows: list[Row]
     filled: Filled | None
     moved: list[Path]
+    nobody_did: set[int]
 
 
-def grade(paths: list[Path], out: Path, marker: Marker, book: Gradebook | None = None) -> Graded:
-    """Everything that can be refused is refused before any notebook runs."""
-    refuse_bad_places(paths, out, marker.limits.confined)
+def grade(
+    paths: list[Path], out: Path, marker: Marker, book: Gradebook | None = None, named: bool = True
+) -> Graded:
+    """Refuses, if at all, before any notebook runs. `named`: the instructor chose the exercises."""
+    slips.refuse_bad_places(paths, out, marker.limits.confined)
     if book and book.sheet.name.casefold() in (*reports.NAMES, adjustments.FILE):
         raise Refusal(f"The results have a {book.sheet.name} of their own. Rename the gradebook.")
     students = intake(paths, skip=out)
+    plans = [marks.to_run(student, marker.exercises) for student in students]
+    handed_in = {e.number for plan in plans for exercises in plan.values() for e in exercises}
+    counted = {exercise.number for exercise in marker.exercises}
+    slips.refuse_another_assignment(out, handed_in)
+    if book and not named:
+        slips.refuse_unset_exercises(handed_in, counted, len(students))
     students += absentees(book, students) if book else []
     last_word = adjustments.read_adjustments(out / adjustments.FILE, students)
 
@@ -74,16 +82,4 @@ def grade(paths: list[Path], out: Path, marker: Marker, book: Gradebook | None =
     moved = publish(out, reports.files(rows, marker.exercises, filled))
     with suppress(FileExistsError), (out / adjustments.FILE).open("xb") as file:
         file.write(adjustments.EMPTY)
-    return Graded(rows, filled, moved)
-
-
-def refuse_bad_places(paths: list[Path], out: Path, confined: bool) -> None:
-    existing = next(place for place in (out, *out.absolute().parents) if place.exists())
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
-        raise Refusal(f"Cannot write the results: {existing} is not a folder that you may change.")
-    if out.resolve() in [path.resolve() for path in paths]:
-        raise Refusal(f"{out} holds the hand-ins. Give --out a folder of its own.")
-    for path in [*paths, out] if confined else []:
-        for library in confinement.readable():
-            if path.resolve().is_relative_to(library.resolve()):
-                raise Refusal(f"Students' code may read {library}. Move {path} out of it.")
+    return Graded(rows, filled, moved, counted - handed_in)

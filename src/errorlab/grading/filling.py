@@ -56,6 +56,8 @@ def fill(book: Gradebook, rows: list[Row]) -> Filled:
         line, remark = table[entry.index], ""
         if plain(cell(line, book.column)) in ("ex", "excused"):
             remark = "Excused, and left so"
+        elif entry.locked:
+            remark = "Locked in Moodle, and left unchanged"
         elif row.points is None:
             missing = row.status == "no-submission"
             remark = f"{'Handed in nothing' if missing else 'Nothing readable'}, and left unchanged"

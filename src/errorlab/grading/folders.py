@@ -1,6 +1,8 @@
 """Finds the student in plain folders and loose files."""
 
 import re
+from collections import defaultdict
+from dataclasses import replace
 
 from errorlab.checks import EXERCISES
 from errorlab.grading.platforms import Owner
@@ -11,12 +13,17 @@ FULL_NAMES = "|".join(exercise.file.replace("_", GAP) for exercise in EXERCISES)
 SHORT_NAMES = rf"(?:ex|exercise|hw|homework|assignment){GAP}?0?\d"
 EXERCISE = re.compile(rf"(?:{FULL_NAMES}|(?<![^\W_]){SHORT_NAMES}(?![^\W_]))(?:[-_ ]\d$)?", re.I)
 COPY = re.compile(
-    rf"^copy{GAP}of{GAP}|\(\d+\)|(?<![^\W_])(?:copy{GAP}?\d*|final|v\d+|untitled\d*|checkpoint"
+    rf"^copy{GAP}of{GAP}|\(\d+\)|(?<![^\W_])(?:copy{GAP}?\d*|final|v\d\d?|untitled\d*|checkpoint"
     r"|solutions?|solved|answers|homework|exercises|notebooks|my-course)(?![^\W_])",
     re.IGNORECASE,
 )
 # Other loose files, such as a class list, are nobody's hand-in.
-HAND_IN = re.compile(r"(?<!^index)\.(pdf|html?|py|docx?|url|webloc|zip|rar|7z)$", re.IGNORECASE)
+HAND_IN = re.compile(
+    r"(?<!^index)\.(pdf|html?|py|docx?|url|webloc|zip|rar|7z|tar(\.gz)?|tgz)$", re.I
+)
+# Folders that sort a class. One name in two sections may be two people, but not so in late/.
+SECTION = re.compile(r"(.*[\W_])?(section|class|cohort|tutorial|group)([\W_\d].*)?", re.I)
+PILE = re.compile(r"(late|(re)?submissions?|extensions?|e-?mailed)([\W_].*)?", re.I)
 
 
 def person_in(name: str) -> str:
@@ -34,25 +41,37 @@ def is_part_of_a_hand_in(folder: str) -> bool:
 
 def folder_owners(uploads: list[Upload], root: str) -> dict[Parts, Owner]:
     paths = {upload.parts: upload.parts for upload in uploads if not is_ignored(upload)}
-    while True:
-        paths = {parts: without_structure(below) for parts, below in paths.items()}
-        folders = {below[0] for below in paths.values() if len(below) > 1}
-        loose = [below[0] for below in paths.values() if len(below) == 1 and is_hand_in(below[0])]
-        if loose or len(folders) != 1:
-            break
-        inside = {parts: below[1:] for parts, below in paths.items() if len(below) > 1}
-        if not holds_a_class([without_structure(below) for below in inside.values()]):
-            break
-        root, paths = folders.pop().removesuffix(".zip"), inside
-    problems = {upload.parts for upload in uploads if upload.problem}
-    owners = {}
-    for parts, (first, *rest) in paths.items():
-        if rest and not is_zip(first):
-            owners[parts] = Owner("folder", first, first)
-        elif rest or is_hand_in(first) or (first and parts in problems):
-            name = person_in(first) or root
-            owners[parts] = Owner("file", name, name)
+    return owners_in(paths, root, {upload.parts for upload in uploads if upload.problem})
+
+
+def owners_in(paths: dict[Parts, Parts], root: str, problems: set[Parts]) -> dict[Parts, Owner]:
+    """`paths` gives each upload's path below the folder `root`."""
+    folders: dict[str, dict[Parts, Parts]] = defaultdict(dict)
+    owners, loose = {}, []
+    for parts, below in paths.items():
+        first, *rest = without_structure(below)
+        if rest:
+            folders[first][parts] = without_structure(tuple(rest))
+        elif is_hand_in(first) or (first and parts in problems):
+            owners[parts] = file_owner(first, root)
+            loose.append(first)
+    for folder, inside in folders.items():
+        people = people_in(list(inside.values()))
+        wraps = len(folders) == 1 and not any(people < 2 or NOTEBOOK.search(n) for n in loose)
+        if people and (wraps or SECTION.fullmatch(folder) or PILE.fullmatch(folder)):
+            section = folder if SECTION.fullmatch(folder) and not wraps else ""
+            for parts, owner in owners_in(inside, folder.removesuffix(".zip"), problems).items():
+                owners[parts] = replace(owner, section=section + owner.section)
+        elif is_zip(folder):
+            owners |= dict.fromkeys(inside, file_owner(folder, root))
+        else:
+            owners |= dict.fromkeys(inside, Owner("folder", folder, folder))
     return owners
+
+
+def file_owner(file: str, root: str) -> Owner:
+    name = person_in(file) or root
+    return Owner("file", name, name)
 
 
 def is_ignored(upload: Upload) -> bool:
@@ -71,11 +90,12 @@ def without_structure(parts: Parts) -> Parts:
     return parts
 
 
-def holds_a_class(paths: list[Parts]) -> bool:
-    """Whether a lone folder wraps several students' work, or is one student's."""
+def people_in(paths: list[Parts]) -> int:
+    """How many students a folder could be wrapping, or 0 if it is plainly one student's own."""
     loose = [parts[0] for parts in paths if len(parts) == 1 and NOTEBOOK.search(parts[0])]
     if not loose:
-        return any(len(parts) > 1 and is_hand_in(parts[-1]) for parts in paths)
-    people = {person_in(name).casefold() for name in loose}
+        return len({parts[0] for parts in paths if len(parts) > 1 and is_hand_in(parts[-1])})
+    people = {person_in(name).casefold() for name in loose} - {""}
     people |= {parts[0] for parts in paths if len(parts) > 1 and NOTEBOOK.search(parts[-1])}
-    return len(people - {""}) > 1 or any(EXERCISE.search(n) and person_in(n) for n in loose)
+    named = any(EXERCISE.search(name) and person_in(name) for name in loose)
+    return len(people) if named or len(people) > 1 else 0

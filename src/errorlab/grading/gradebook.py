@@ -21,6 +21,7 @@ class Entry:
     id: str
     name: str
     maximum: float | None
+    locked: bool = False
 
 
 @dataclass(frozen=True)
@@ -120,10 +121,13 @@ def moodle(sheet: Sheet) -> Gradebook:
         last = max(i for i, title in enumerate(titles) if title)
         bracketed = [bool(re.search("[(（]", title)) for title in titles]
         column, feedback = most - 1, last if bracketed[last - 1] and not bracketed[last] else None
-    entries = [
-        Entry(index, id, tidy(cell(sheet.rows[index], names)), maximum_in(sheet, index, most))
-        for index, id in people.items()
-    ]
+    entries = []
+    for index, id in people.items():
+        row = sheet.rows[index]
+        locked = ("grade can be changed", "no") in zip(titles, map(plain, row), strict=False)
+        entries.append(
+            Entry(index, id, tidy(cell(row, names)), maximum_in(sheet, index, most), locked)
+        )
     return Gradebook("Moodle", sheet, entries, column, feedback)
 
 

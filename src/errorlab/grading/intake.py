@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from os.path import commonprefix
 from pathlib import Path
 
 from errorlab.grading import Refusal
 from errorlab.grading.folders import folder_owners, is_part_of_a_hand_in
 from errorlab.grading.notebooks import Notebook
 from errorlab.grading.platforms import Owner, platform_owners
-from errorlab.grading.uploads import Upload, read_uploads, tidy
+from errorlab.grading.uploads import Parts, Upload, read_uploads, tidy
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,23 +32,45 @@ class Student:
 def intake(paths: list[Path], skip: Path | None = None) -> list[Student]:
     students: dict[tuple[str, ...], Student] = {}
     for path in dict.fromkeys(path.resolve() for path in paths):
-        uploads = read_uploads(path, skip and skip.resolve())
+        uploads = without_answer_key(read_uploads(path, skip and skip.resolve()))
         owners = platform_owners(uploads)
         known = {parts[:i] for parts in owners for i in range(len(parts))}
         # A folder that holds a platform's download is not a student, nor are its notes and lists.
         rest = [u for u in uploads if u.parts not in owners and not beside_a_download(u, known)]
         owners |= folder_owners(rest, root_name(path))
+        theirs = defaultdict(list)
         for upload in uploads:
             if owner := owners.get(upload.parts):
-                student = students.setdefault(
-                    key(owner), Student(owner.id, owner.name, owner.source)
-                )
+                students.setdefault(key(owner), Student(owner.id, owner.name, owner.source))
                 if (upload.parts[-1] or upload.problem) and not upload.receipt:
-                    name = upload.parts[-1] or upload.parts[-2]
-                    student.files.append(HandIn(name, owner, upload.notebook, upload.problem))
+                    theirs[key(owner)].append(upload)
+        for whose, files in theirs.items():
+            students[whose].files += hand_ins(files, owners)
     if not students:
         raise Refusal("Found nobody's work. Give a download, a folder of notebooks, or a notebook.")
     return with_unique_ids(merged(list(students.values())))
+
+
+def without_answer_key(uploads: list[Upload]) -> list[Upload]:
+    """Someone who zips their whole clone has not done the work in its solutions/ folder."""
+    folders = {"exercises", "notebooks", "my-course"}
+    clones = {u.parts[:i] for u in uploads for i, part in enumerate(u.parts) if part in folders}
+    return [
+        u
+        for u in uploads
+        if not (u.parts[-2:-1] == ("solutions",) and u.parts[:-2] in clones)
+        or (u.notebook and not u.notebook.is_worked_solution)
+    ]
+
+
+def hand_ins(uploads: list[Upload], owners: dict[Parts, Owner]) -> list[HandIn]:
+    """One student's files, each named with enough of its path to tell them apart."""
+    paths = [upload.parts if upload.parts[-1] else upload.parts[:-1] for upload in uploads]
+    shared = len(commonprefix([path[:-1] for path in paths]))  # type: ignore[type-var]
+    return [
+        HandIn("/".join(path[shared:]), owners[upload.parts], upload.notebook, upload.problem)
+        for upload, path in zip(uploads, paths, strict=True)
+    ]
 
 
 def beside_a_download(upload: Upload, known: set[tuple[str, ...]]) -> bool:
@@ -67,22 +90,24 @@ def root_name(path: Path) -> str:
 def key(owner: Owner) -> tuple[str, ...]:
     if owner.source == "Canvas":  # If the numbers were misread, two names still stay two students.
         return owner.source, owner.id, owner.name
-    return owner.source, owner.id.casefold() if owner.source == "file" else owner.id
+    return owner.source, owner.section, owner.id.casefold() if owner.source == "file" else owner.id
 
 
 def merged(students: list[Student]) -> list[Student]:
-    """A loose file joins the folder of the same name."""
-    folders = defaultdict(list)
-    for student in students:
-        if student.source == "folder":
-            folders[student.id.casefold()].append(student)
-    kept = []
-    for student in students:
-        if student.source == "file" and len(homes := folders[student.id.casefold()]) == 1:
-            homes[0].files += student.files
-        else:
-            kept.append(student)
-    return kept
+    """A loose file joins the folder of its name, and both join a platform's student by id."""
+    for source in ("file", "folder"):
+        homes = defaultdict(list)
+        for student in students:
+            if student.source not in ("file", source):
+                homes[student.id.casefold()].append(student)
+        kept = []
+        for student in students:
+            if student.source == source and len(found := homes[student.id.casefold()]) == 1:
+                found[0].files += student.files
+            else:
+                kept.append(student)
+        students = kept
+    return students
 
 
 def with_unique_ids(students: list[Student]) -> list[Student]:

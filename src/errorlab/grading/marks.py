@@ -9,10 +9,11 @@ from errorlab.checks.observe import BLANK, Answer, Result
 from errorlab.checks.tasks import Exercise
 from errorlab.grading.intake import HandIn, Student
 from errorlab.grading.runner import Outcome
-from errorlab.wording import listed
+from errorlab.wording import listed, numbered
 
 MOST_NOTEBOOKS = 50
 PEEKING = re.compile(r"errorlab\.(checks|grading)|from errorlab import .*\b(checks|grading)\b")
+NOT_HERE = re.compile(r"raised `(ModuleNotFound|FileNotFound|Permission)Error")
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,13 @@ def choose(number: int, attempts: list[Attempt], notes: list[str], doubts: list[
     rivals = [a for a in latest if a is not best and (a.is_whole or not best.is_whole)]
     if rivals:
         others = listed(f"{rival.file.name} ({rival.points})" for rival in rivals[:3])
-        (doubts if any(rival.points != best.points for rival in rivals) else notes).append(
+        # Without a platform's name on them, two different notebooks may be two people's.
+        unnamed = best.file.owner.source in ("folder", "file")
+        differ = any(
+            rival.points != best.points or (unnamed and rival.file.notebook != best.file.notebook)
+            for rival in rivals
+        )
+        (doubts if differ else notes).append(
             f"Exercise {number} has more than one attempt. The better counts: "
             f"{best.file.name} ({best.points} points), not {others}."
         )
@@ -122,14 +129,19 @@ def row(student: Student, exercises: list[Exercise], attempts: dict[int, list[At
         doubts += [f"{counted.file.name}: {note}" for note in counted.left_out]
         if any(verdict.status in ("error", "missing") for verdict in counted.verdicts.values()):
             notes += [f"{counted.file.name}: {error}" for error in counted.errors]
+        raised = [v.message for v in counted.verdicts.values() if v.status == "error"]
+        if raised and any(map(NOT_HERE.search, [*raised, *counted.errors])):
+            doubts.append(f"{counted.file.name} needs a package or a file that the grader lacks.")
         if counted.file.notebook and any(map(PEEKING.search, counted.file.notebook.cells)):
             doubts.append(f"{counted.file.name} uses the checker's own code.")
         if not counted.answered:
             notes.append(f"{counted.file.name} has no answers filled in.")
     absent = [exercise.number for exercise in exercises if exercise.number not in chosen]
     if absent and (chosen or not doubts):
-        which = f"exercise{'s' * (len(absent) > 1)} {listed(absent)}"
-        notes.append(f"No {'readable ' * bool(doubts)}notebook for {which}.")
+        unreadable = any(file.problem for file in student.files)
+        others = [] if chosen else [file.name for file in student.files if file.notebook]
+        only = f", only {listed(others[:5])}" if others else ""
+        notes.append(f"No {'readable ' * unreadable}notebook for {numbered(absent)}{only}.")
     tasks = {
         task.name: chosen[exercise.number].verdicts[task.name]
         if exercise.number in chosen

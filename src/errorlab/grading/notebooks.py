@@ -22,6 +22,10 @@ class Notebook:
     names: frozenset[str]  # The answer names that its code mentions.
     is_lesson: bool
 
+    @property
+    def is_worked_solution(self) -> bool:
+        return any("# End of solution." in cell for cell in self.cells)
+
 
 def read_notebook(data: bytes) -> Notebook:
     if not data.strip():

@@ -25,8 +25,9 @@ CANVAS = re.compile(
     r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>[0-9]+)_"
     r"(?:(?P<file>[0-9]+)_|(?=(?:link|text)\.html$))(?P<original>.+)"
 )
-# 2026_12_05 or 20261205_1430 in a student's own file name is not a pair of Canvas numbers.
+# In a student's own file name, 2026_12_05, 20261205_1430 and hw_1_2 are not Canvas's numbers.
 DATE = re.compile(r"20\d\d_[01]\d|20\d\d[01]\d[0-3]\d_\d{4}(\d\d)?")
+HOMEWORK = re.compile(r"(ex|exercise|hw|homework|assignment)_0?\d_", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Owner:
     late: bool = False
     when: tuple[int, ...] = ()
     series: str = ""
+    section: str = ""
 
 
 def platform_owners(uploads: list[Upload]) -> dict[Parts, Owner]:
@@ -103,6 +105,8 @@ def canvas(files: set[Parts], top: Parts) -> dict[Parts, Owner]:
     for parts in files:
         found = CANVAS_ANONYMOUS.fullmatch(parts[-1]) or CANVAS.fullmatch(parts[-1])
         if not found or DATE.fullmatch(f"{found['id']}_{found['file']}"):
+            continue
+        if HOMEWORK.match(parts[-1]):
             continue
         if not any(exercise.file in found["name"] for exercise in EXERCISES):
             name = f"anon_{found['id']}" if found["name"] == "anon" else found["name"]

@@ -8,12 +8,12 @@ import sklearn.pipeline  # noqa: F401
 from errorlab.checks import GRADER_SEED, TASKS
 from errorlab.checks.observe import observe
 from errorlab.datasets import load_california
-from errorlab.grading import confinement, worker
+from errorlab.grading import confinement, statements, worker  # noqa: F401
 
 load_california()
 for task in TASKS.values():  # The libraries load parts of themselves on first use.
     observe(task, {task.name: task.right}, GRADER_SEED)
-worker.statements_in("warm-up", "x = 1")
+statements.statements_in("warm-up", "x = 1")
 if not confinement.obstacle():
     confinement.readable()
     confinement.system_calls()

@@ -42,7 +42,9 @@ def read_sheet(path: Path, find_header: Callable[[Table], int | None], expected:
     try:
         text = path.read_bytes().decode("utf-8")
     except UnicodeDecodeError:
-        raise Refusal(f'{path.name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
+        raise Refusal(
+            f'{path.name} is not a CSV file in UTF-8. Save the sheet as "CSV UTF-8".'
+        ) from None
     bom, text = "\ufeff" * text.startswith("\ufeff"), text.lstrip("\ufeff")
     csv.field_size_limit(LARGEST_SHEET)  # Moodle puts whole online texts into one cell.
     for delimiter in ",;\t":

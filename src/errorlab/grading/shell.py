@@ -18,7 +18,7 @@ from errorlab import plots
 from errorlab.datasets import load_california
 
 IDLE_MAGICS = """pip uv conda mamba micromamba matplotlib load_ext reload_ext autoreload timeit
-    config debug pdb ls cat""".split()  # noqa: SIM905
+    config debug pdb ls cat reset reset_selective""".split()  # noqa: SIM905
 
 
 def nothing(*_args: object, **_options: object) -> None:
@@ -58,3 +58,6 @@ def make_shell() -> Any:
     vars(errorlab).update(check=nothing, hint=nothing)
     vars(plots).update(dict.fromkeys(plots.__all__, nothing))
     return shell
+
+
+SHELL = make_shell()

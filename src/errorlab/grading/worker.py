@@ -3,17 +3,14 @@
 Every step is announced before it runs. If it ends the process, the grader starts again without it.
 """
 
-import ast
-import linecache
 import os
 import random
-import re
 import signal
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from types import CodeType
+from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 from IPython.core.error import UsageError
@@ -21,30 +18,19 @@ from IPython.core.error import UsageError
 from errorlab.checks import GRADER_SEED, TASKS
 from errorlab.checks.observe import Answer, Result, failure, observe, plain, shortened
 from errorlab.grading.child import OUT_OF_MEMORY, OVERSLEPT, Job
-from errorlab.grading.shell import make_shell
+from errorlab.grading.shell import SHELL
+from errorlab.grading.statements import Statement, sets, statements_in, without_spare_blanks
 
-SHELL = make_shell()
 # These come from being graded, not from a mistake: the line may have worked for the student.
 NOT_THEIR_FAULT = (OSError, ImportError, EOFError, UsageError)
-WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*\n")
-NEW_STATEMENT = re.compile(r"^(?=def |import |from |\w+ *=)", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Statement:
-    step: str
-    source: str
-    code: CodeType | Result  # A Result if it cannot be compiled.
-
-    def sets(self, name: str) -> bool:
-        assigns = rf"\b{name}\b[\w ,()]*(:[^=\n]*)?=(?!=)"
-        return bool(re.search(rf"\bdef +{name}\b|{assigns}", self.source))
 
 
 class Run:
     def __init__(self, job: Job, send: Callable[..., None]) -> None:
         self.job, self.send, self.namespace = job, send, SHELL.user_ns
         self.failures: dict[str, Result] = {}  # By the name that a failed statement would have set.
+        self.lost: set[str] = set()  # Names that are missing through no fault of theirs.
+        self.when_defined: dict[str, dict[str, Any]] = {}  # All variables, by answer function.
         self.slept = 0.0
         time.sleep = self.sleep  # type: ignore[assignment]
         tempfile.tempdir = str(job.scratch)
@@ -52,42 +38,64 @@ class Run:
         np.random.seed(0)
 
     def everything(self) -> None:
-        unfinished = [s for cell in enumerate(self.job.cells) for s in self.run_cell(*cell)]
-        waiting = self.report([name for name in self.job.names if self.is_answered(name)])
+        names, unfinished = self.job.names, []
+        for number, cell in enumerate(without_spare_blanks(self.job.cells, names)):
+            unfinished += self.run_cell(number, cell)
+            self.note_new_functions()
         # The notebook has now run as it would in Jupyter. What an error held up gets another
         # chance: its cell may only have been moved, or have had a bad line higher up.
-        while any(statement.sets(name) for statement in unfinished for name in waiting):
+        unfinished = [s for s in unfinished if not self.is_missing_helper(s) or self.execute(s)]
+        waiting = self.report(names)
+        while any(sets(statement.source, name) for statement in unfinished for name in waiting):
             failed_again = [statement for statement in unfinished if self.execute(statement)]
-            waiting = self.report([name for name in waiting if self.is_answered(name)], waiting)
+            waiting = self.report(waiting)
             unfinished = failed_again if len(failed_again) < len(unfinished) else []
         for name in waiting:
             if name in self.failures:
                 self.send(answer=name, **asdict(Answer([self.failures[name]])))
         self.send(done=True)
 
-    def is_answered(self, name: str) -> bool:
-        answer = self.namespace.get(name, ...)
-        # A blank function that a broken cell was meant to replace is still waiting.
-        if name in self.failures and ... in getattr(
-            getattr(answer, "__code__", 0), "co_consts", ()
-        ):
-            return False
-        return answer is not ...
+    def note_new_functions(self) -> None:
+        for name in self.job.names:
+            answer = self.namespace.get(name)
+            if callable(answer) and answer is not self.when_defined.get(name, {}).get(name):
+                self.when_defined[name] = dict(self.namespace)
 
-    def report(self, names: list[str], among: list[str] | None = None) -> list[str]:
-        """Sends these answers, and returns the names that are left."""
-        for name in names:
+    def is_missing_helper(self, statement: Statement) -> bool:
+        created = statement.creates()
+        return bool(created - self.namespace.keys()) and created.isdisjoint(self.job.names)
+
+    def report(self, names: list[str]) -> list[str]:
+        """Sends the answers that there are, and returns the names that are left."""
+        waiting = [name for name in names if self.namespace.get(name, ...) is ...]
+        for name in [name for name in names if name not in waiting]:
             if stopped := self.begin(f"answer {name}", ""):
                 answer = Answer([stopped])
-            elif name in TASKS:
-                try:
-                    answer = observe(TASKS[name], self.namespace, GRADER_SEED)
-                except BaseException as error:
-                    answer = Answer([failure(error, self.namespace)])
             else:
-                answer = Answer([plain(self.namespace[name])])
+                answer = self.observed(name)
             self.send(answer=name, **asdict(answer))
-        return [name for name in among or self.job.names if name not in names]
+        return waiting
+
+    def observed(self, name: str) -> Answer:
+        answer, then = self.tried(name), self.when_defined.get(name, {})
+        if not answer.raised or then.get(name) is not self.namespace[name]:
+            return answer
+        # It may have passed its check, before a later cell used a helper's name for a number.
+        now = dict(self.namespace)
+        self.namespace.clear()
+        self.namespace.update(then)
+        earlier = self.tried(name)
+        self.namespace.clear()
+        self.namespace.update(now)
+        return answer if earlier.raised else earlier
+
+    def tried(self, name: str) -> Answer:
+        try:
+            if name in TASKS:
+                return observe(TASKS[name], self.namespace, GRADER_SEED)
+            return Answer([plain(self.namespace[name])])
+        except BaseException as error:
+            return Answer([failure(error, self.namespace)])
 
     def begin(self, step: str, source: str) -> Result | None:
         """Starts the clock for a step, or says why the step is left out."""
@@ -110,7 +118,7 @@ class Run:
         if stopped := self.begin(f"cell {number}", cell):
             statements = [Statement("", cell, stopped)]
         else:
-            statements = statements_in(f"cell {number}", WRAPPING_MAGIC.sub("", cell))
+            statements = statements_in(f"cell {number}", cell)
         broken = [statement for statement in statements if isinstance(statement.code, Result)]
         for position, statement in enumerate(broken or statements):
             if self.execute(statement):
@@ -132,33 +140,12 @@ class Run:
             except MemoryError:
                 os._exit(OUT_OF_MEMORY)
             except BaseException as error:
-                problem, stops = (
-                    failure(error, self.namespace),
-                    not isinstance(error, NOT_THEIR_FAULT),
-                )
-        self.failures |= {name: problem for name in self.job.names if statement.sets(name)}
+                follows = isinstance(error, NameError) and error.name in self.lost
+                stops = not (follows or isinstance(error, NOT_THEIR_FAULT))
+                problem = failure(error, self.namespace)
+        if not stops:
+            self.lost |= statement.creates()
+        self.failures |= {name: problem for name in self.job.names if sets(statement.source, name)}
         if problem.line:
             self.send(error=f"`{problem.line}` raised `{problem.text}`.")
         return stops
-
-
-def statements_in(place: str, cell: str, split: bool = True) -> list[Statement]:
-    try:
-        source, file = SHELL.transform_cell(cell), f"<{place}>"
-        lines = source.split("\n")
-        linecache.cache[file] = (len(source), None, lines, file)
-        return [
-            Statement(
-                f"{place}.{index}",
-                "\n".join(lines[node.lineno - 1 : node.end_lineno]),
-                compile(ast.Expression(node.value), file, "eval")
-                if isinstance(node, ast.Expr)
-                else compile(ast.Module([node], []), file, "exec"),
-            )
-            for index, node in enumerate(ast.parse(source, file).body)
-        ]
-    except Exception as error:
-        pieces = list(enumerate(NEW_STATEMENT.split(cell))) if split else []
-        # One typing error should cost one answer, even if a single cell holds them all.
-        found = [s for n, piece in pieces for s in statements_in(f"{place}/{n}", piece, False)]
-        return found or [Statement(place, cell, failure(error, {}))]
