@@ -79,6 +79,7 @@ RIGHT = {
         "d = pd.DataFrame({'y': y, 'p': p}); d = d[d.y.gt(t)]; return MAPE(d.y, d.p) * 100",
     ],
     "cv_rmse": [
+        "f = np.minimum(np.arange(len(y)) // (len(y) // k), k - 1)\nreturn [RMSE(y[f == i], m.fit(X[f != i], y[f != i]).predict(X[f == i])) for i in range(k)]",
         "return -cross_val_score(m, X, y, cv=k, scoring=NEG)",
         "return list(np.sqrt(-cross_val_score(m, X, y, cv=k, scoring='neg_mean_squared_error')))",
         "return abs(cross_validate(m, X, y, cv=KFold(k), scoring=NEG)['test_score'])",
@@ -176,6 +177,7 @@ WRONG = {
         "rmse-not-mae": "0.61",
     },
     "compute_mse": {
+        "first-row": "total = 0\nfor a, b in zip(y, p):\n    total += (a - b) ** 2\n    return total / len(y)",
         "sum-not-mean": "return sum((a - b) ** 2 for a, b in zip(y, p))",
         "n-minus-one": "return (p - y) @ (p - y) / (y.size - 1)",
         "no-square": "return y.mean() - p.mean()",
@@ -203,6 +205,7 @@ WRONG = {
         "squared-false": "return mean_squared_error(y, p, squared=False)",
     },
     "compute_mae": {
+        "first-row": "total = 0\nfor a, b in zip(y, p):\n    total += abs(a - b)\n    return total / len(y)",
         "sum-not-mean": "return abs(p - y).sum()",
         "no-absolute": "return sum(y - p) / len(y)",
         "absolute-of-mean": "return np.abs(sum(p - y)) / len(y)",
@@ -313,12 +316,14 @@ WRONG = {
         "difference-not-ratio": "1.31 - 0.75",
         "score-not-ratio": "1.31",
         "scored-on-bad-labels": "6.6",
+        "other-metric": "2.1",
         "mse-ratio": "1.31**2 / 0.75**2",
     },
     "mae_ratio": RATIO_SLIPS
     | {
         "difference-not-ratio": "0.53 / 1.09",
         "score-not-ratio": "1.09",
+        "other-metric": "1.31 / 0.75",
         "scored-on-bad-labels": "2.7",
     },
     "rose_more": {"expected-not-measured": "'rmse'"},
@@ -355,7 +360,10 @@ GENERAL = [
     ("mape_expensive", "at-or-above", "24.889"),
     ("mape_expensive", None, "24.86"),
     ("mape_all", "not-a-number", "'31.95%'"),
-    ("rmse_ratio", None, "2.06"),
+    ("rmse_ratio", None, "2.3"),
+    ("mae_ratio", "scored-on-bad-labels", "9.57"),
+    ("hand_mse", "decimal-comma", "0,375"),
+    ("mape_percent", "fraction-not-percent", "return np.mean(abs(y - p) / y)"),
     ("rose_more", None, "'both'"),
 ]
 

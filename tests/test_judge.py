@@ -123,3 +123,21 @@ def test_a_function_overwritten_by_its_own_result():
 def test_a_function_with_the_wrong_arguments_is_told_the_right_ones():
     result = verdict("compute_mse", "def compute_mse(): return 1", CHECK_SEED)
     assert result.status == "error" and "`compute_mse(y_true, y_pred)`" in result.message
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "advice"),
+    [
+        ("compute_mse", "return np.mean((y - p) ^ 2)", "`** 2`"),
+        ("compute_rmse", "return np.sqrt(poly)", "without being called"),
+        ("compute_mae", "sum = 0; return sum(y)", "taken a function's name"),
+        ("compute_mae", "return mean(y)", "spelling"),
+        ("compute_mae", "mae = 1; return ...", "still returns a blank"),
+        ("mape_above", "if y > t: return 1", "with a mask"),
+        ("mape_all", "31.9", "close"),
+        ("best_degree", "3", "15"),
+    ],
+)
+def test_slips_in_python_get_advice(name, answer, advice):
+    result = verdict(name, source(name, answer), CHECK_SEED)
+    assert not result.points and advice in result.message, result.message

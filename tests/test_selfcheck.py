@@ -38,7 +38,7 @@ def test_a_wrong_function_gets_an_input_its_result_and_the_cure(run):
     run("def compute_mse(a, b): return np.sum((a - b) ** 2)")
     shown = run("check('compute_mse')")
     assert re.match(
-        r"compute_mse: wrong, sum-not-mean \(0/3\). `compute_mse\(\[.*\]\)` gave 21", shown
+        r"compute_mse: wrong \(0/3\) \[sum-not-mean\]. `compute_mse\(\[.*\]\)` gave 21", shown
     )
     assert "<code>compute_mse([" in run("check(compute_mse)", "text/html")
 

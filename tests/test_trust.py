@@ -132,3 +132,12 @@ def test_bad_input_is_named():
 def test_users_text_stays_text():
     assert "<script>" not in report(Y, GOOD, unit="<script>$x^$")._repr_html_()
     assert "<script>" not in compare(Y, {"<script>": GOOD, "b": POOR})._repr_html_()
+
+
+def test_natural_slips_are_named():
+    with pytest.raises(ValueError, match="'name': y_pred"):
+        compare(Y, GOOD, POOR)
+    with pytest.raises(ValueError, match="masked"):
+        report(np.ma.masked_equal([1, 2, -999], -999), [1, 2, 3])
+    assert "passed twice" in str(report(Y, Y))
+    assert "by the same amount" in compare(Y, {"a": GOOD, "b": GOOD}).headlines[0]

@@ -105,7 +105,9 @@ def show_progress(row: "Row", exercises: "list[Exercise]") -> None:
             say("  not attempted", "dim")
             continue
         for name, verdict in verdicts.items():
-            outcome = OUTCOMES[verdict.status] + (f", {verdict.mistake}" if verdict.mistake else "")
+            outcome = OUTCOMES[verdict.status] + (
+                f" [{verdict.mistake}]" if verdict.mistake else ""
+            )
             message = "" if verdict.status == "correct" else verdict.message
             say(f"  {name}: {outcome}. {message}".rstrip(), STYLES.get(verdict.status, "red"))
         if exercise.number not in row.written:

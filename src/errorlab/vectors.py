@@ -17,6 +17,8 @@ def vector(values: ArrayLike, name: str) -> Floats:
         array = np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must hold only numbers, one per row ({error}).") from None
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked entries. Leave those rows out of every column.")
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.size == 0:

@@ -22,6 +22,7 @@ BROADCAST = (
     "That compares every truth with every prediction, as happens when one of them is reshaped "
     "into a column. Subtract two flat arrays."
 )
+FIRST_ROW = "That scores only the first row, as happens when `return` is inside the loop."
 N_MINUS_ONE = "That divides by n - 1, as a sample variance does. An error metric divides by n."
 SQUARED_FALSE = Mistake(
     "squared-false",
@@ -70,6 +71,7 @@ MSE_MISTAKES = [
         "That is the residuals' variance, which leaves out their bias. Measure from zero.",
     ),
     Mistake("fixed-n", lambda y, p: np.sum((y - p) ** 2) / 4, OVER_FOUR),
+    Mistake("first-row", lambda y, p: (y - p)[0] ** 2 / len(y), FIRST_ROW),
     Mistake("broadcast", lambda y, p: np.mean((y - p[:, None]) ** 2), BROADCAST),
 ]
 
@@ -136,6 +138,7 @@ MAE_MISTAKES = [
         "That is the median miss. MAE aims at the median, but it is itself a mean.",
     ),
     Mistake("fixed-n", lambda y, p: np.sum(np.abs(y - p)) / 4, OVER_FOUR),
+    Mistake("first-row", lambda y, p: abs(y - p)[0] / len(y), FIRST_ROW),
     Mistake("broadcast", lambda y, p: np.mean(np.abs(y - p[:, None])), BROADCAST),
 ]
 

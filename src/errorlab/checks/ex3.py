@@ -82,13 +82,15 @@ FORMULA_MISTAKES = [
         "That is MAE times 100. A miss becomes a percentage when you divide it by its truth.",
     ),
 ]
-# The same slip, written so that it differs only where a target is negative.
+# The same slips, written so that they differ only where a target is negative.
+SIGNED = {
+    "ratio-of-sums": lambda y, p: 100 * np.sum(np.abs(y - p)) / np.sum(y),
+    "fraction-not-percent": lambda y, p: np.mean(np.abs(y - p) / y),
+    "sum-not-mean": lambda y, p: 100 * np.sum(np.abs(y - p) / y),
+    "divided-by-prediction": lambda y, p: 100 * np.mean(np.abs(y - p) / p),
+}
 SIGNED_MISTAKES = [
-    Mistake(
-        "ratio-of-sums",
-        lambda y, p: 100 * np.sum(np.abs(y - p)) / np.sum(y),
-        only(FORMULA_MISTAKES, "ratio-of-sums")[0].message,
-    ),
+    *(Mistake(m.name, SIGNED[m.name], m.message) for m in only(FORMULA_MISTAKES, *SIGNED)),
     Mistake(
         "denominator-sign",
         lambda y, p: 100 * np.mean(np.abs(y - p) / y),

@@ -37,7 +37,8 @@ def cv_rmse(model: Any, X: Floats, y: Floats, folds: int) -> Floats:
 def cases(rng: np.random.Generator) -> list[Case]:
     small = np.arange(6.0)[:, None], rng.integers(1, 3, 6) + np.array([0.0, 3, 2, 7, 4, 12])
     drawn = [(LinearRegression(), *small, 2)]
-    for model, rows, folds in [(Ridge(alpha=20), 240, 3), (LinearRegression(), 402, 4)]:
+    # The rows divide evenly, as the task does not say which folds get any that are left over.
+    for model, rows, folds in [(Ridge(alpha=20), 240, 3), (LinearRegression(), 400, 4)]:
         # Sorted rows on a curve, so that shuffled folds score far better than folds in order.
         X = np.column_stack([np.linspace(-2, 2, rows), rng.standard_normal(rows)])
         drawn.append((model, X, 3 * X[:, 0] ** 2 + X[:, 1] + rng.standard_normal(rows), folds))
@@ -155,7 +156,12 @@ TASKS = [
                 lambda folds: np.median(each(rmse, folds)),
                 "That is the middle fold's score. This task asks for the mean of all five.",
             ),
-            option(Between(0.723, 0.735), "shuffled", SHUFFLED),
+            option(
+                Between(0.723, 0.735),
+                "shuffled",
+                "You get about that from shuffled folds, or from more of them. "
+                "Use five folds, in the rows' own order.",
+            ),
         ],
     ),
     Value(

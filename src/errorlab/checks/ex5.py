@@ -95,7 +95,9 @@ def score_cases(rng: Generator) -> list[Case]:
     return drawn
 
 
-def ratio(metric: str, right: Between, score: Between, dirty: Between, *more: Mistake) -> Value:
+def ratio(
+    metric: str, right: Between, score: Between, other: Between, dirty: Between, *more: Mistake
+) -> Value:
     """The ranges hold for any valid draw of the corrupted rows."""
     return Value(
         name=f"{metric.lower()}_ratio",
@@ -125,7 +127,14 @@ def ratio(metric: str, right: Between, score: Between, dirty: Between, *more: Mi
             option(
                 dirty,
                 "scored-on-bad-labels",
-                "That looks like a score against corrupted labels. Only training should see them.",
+                "That is too large. Only training should see the corrupted labels, so score on "
+                "`y_test`. If you did, an earlier try may have damaged `y_train`: restart the "
+                "kernel and run all cells.",
+            ),
+            option(
+                other,
+                "other-metric",
+                f"That looks like the other metric's ratio. Which of the two numbers is {metric}?",
             ),
             option(
                 Between(50, 225), "percent-not-ratio", "That is in percent. Give a plain ratio."
@@ -249,10 +258,13 @@ TASKS = [
         "RMSE",
         Between(1.5, 2.05),
         Between(1.15, 1.47),
-        Between(5, 9),
-        option(Between(2.4, 3.9), "mse-ratio", "That is the ratio of MSEs, the square of RMSE's."),
+        Between(2.051, 2.25),
+        Between(5, 49),
+        option(
+            Between(2.4, 3.9), "mse-ratio", "That looks like a ratio of MSEs, or RMSE over MAE."
+        ),
     ),
-    ratio("MAE", Between(1.8, 2.25), Between(1.001, 1.17), Between(2.4, 4.2)),
+    ratio("MAE", Between(1.8, 2.25), Between(1.001, 1.17), Between(1.5, 1.799), Between(2.4, 49)),
     Choice(
         name="rose_more",
         points=2,

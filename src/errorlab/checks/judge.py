@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -15,6 +16,16 @@ from errorlab.checks.tasks import Between, Case, Choice, Function, Task, Value
 from errorlab.wording import count, figure, listed
 
 Diagnosis = tuple[str | None, str]  # The mistake's name, if it is known, and what to tell them.
+# Python's own words for these slips point nowhere, or the wrong way.
+ERROR_ADVICE = {
+    "ellipsis": "It seems to use something that is still a blank `...`.",
+    r"bitwise_xor|for \^": "In Python, `^` is not a power. A square is `** 2`.",
+    "truth value of an array": "An `if` tests one row, not an array. Pick rows with a mask.",
+    "of type function|'function'": "A function is used without being called. Give it arguments.",
+    "is not callable": "A variable may have taken a function's name, as `sum = 0` does. "
+    "Rename it, and restart the kernel.",
+    "^NameError": "Check its spelling, and that the cell which defines or imports it has run.",
+}
 
 
 @dataclass(frozen=True)
@@ -33,7 +44,7 @@ def judge(task: Task, answer: Answer, seed: int) -> Verdict:
         return Verdict(status, 0, task.points, mistake, message)
 
     if all(result.kind == "blank" for result in answer.results):
-        return nothing("missing", None, "")
+        return nothing("missing", None, "It still returns a blank." if answer.called else "")
     first = answer.results[0]
     if first.kind == "timeout":
         return nothing("timeout", None, f"`{task.name}` {first.text}. Look for an endless loop.")
@@ -93,9 +104,13 @@ def value_diagnosis(task: Value, got: Result) -> Diagnosis:
         wanted = plain((wanted.low + wanted.high) / 2)
     elif same_or_rounded(got, wanted, 0 if min(map(abs, wanted.numbers)) > 10 else 1):
         return "rounded", "That is rounded too far to be sure of. Give more digits."
+    elif same(got, wanted, slack=0.005):
+        return None, "That is close. Were digits cut off, or rounded along the way?"
+    if not wanted.shape and got.shape == [2] and all(n.is_integer() for n in got.numbers):
+        return "decimal-comma", "In Python a comma makes a pair. Write decimals with a point."
     return general_diagnosis([got], [wanted], f"It should be {task.wanted}.") or (
         None,
-        f'That is not it, and not a mistake that we recognise. Try `hint("{task.name}")`.',
+        f'That is not it. It should be {task.wanted}. Try `hint("{task.name}")`.',
     )
 
 
@@ -127,7 +142,8 @@ def function_fault(task: Function, answer: Answer, seed: int) -> Diagnosis | Non
             return None
         return "changes-input", (
             f"`{task.name}` changes an array that it was given, so the caller's data is damaged. "
-            "Operators such as `-=` and `*=` work in place. Work on a `.copy()`."
+            "Operators such as `-=` and `*=` work in place. Work on a `.copy()`. "
+            "If you have called it yourself, run the first cell again for clean data."
         )
     known = next((m for m in task.mistakes if behaves_like(m.wrong, m.slack)), None)
     name, advice = (
@@ -155,15 +171,11 @@ def function_diagnosis(task: Function, answer: Answer, wanted: list[Result]) -> 
         ),
     )
     if errors := [result for result in results if result.kind == "error"]:
-        if "ellipsis" in errors[0].text:
-            return None, "It seems to use something that is still a blank `...`."
         if errors[0].text.startswith(f"TypeError: {task.name}() "):
             return None, f"It should take `{task.name}{signature(task)}`."
-        if "is not callable" in errors[0].text:
-            return None, (
-                "A variable may have taken a function's name, as `sum = 0` does. "
-                "Rename it, and restart the kernel."
-            )
+        for pattern, advice in ERROR_ADVICE.items():
+            if re.search(pattern, errors[0].text):
+                return None, advice
         return outside if answer.reads else (None, "")
     if all(result.text == "`None`" for result in results):
         if any(result.printed for result in results):
@@ -181,7 +193,7 @@ def function_diagnosis(task: Function, answer: Answer, wanted: list[Result]) -> 
         return outside
     return (
         None,
-        f'It should return {task.wanted}. Try that input yourself, or `hint("{task.name}")`.',
+        f'That is not it. It should return {task.wanted}. Try `hint("{task.name}")`.',
     )
 
 

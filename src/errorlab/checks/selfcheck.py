@@ -75,6 +75,8 @@ def find(name: object) -> Task | None:
 
 
 def unknown(command: str, name: object) -> Line:
+    if isinstance(name, str) and name in [exercise.written for exercise in EXERCISES]:
+        return Line("note", f"{name} is not scored.", "It is for a person to read.")
     near = get_close_matches(name, TASKS, 1) if isinstance(name, str) else []
     if near:
         return Line("note", "No task has that name.", f'Did you mean `{command}("{near[0]}")`?')
@@ -85,8 +87,8 @@ def task_line(task: Task, namespace: dict[str, Any]) -> tuple[Line, int]:
     with capture_output(stdout=False, stderr=False):  # Hides what their function may display.
         answer = observe(task, namespace, CHECK_SEED)
     verdict = judge(task, answer, CHECK_SEED)
-    outcome = OUTCOMES[verdict.status] + (f", {verdict.mistake}" if verdict.mistake else "")
-    heading = f"{task.name}: {outcome} ({verdict.points}/{task.points})."
+    mistake = f" [{verdict.mistake}]" if verdict.mistake else ""
+    heading = f"{task.name}: {OUTCOMES[verdict.status]} ({verdict.points}/{task.points}){mistake}."
     return Line(verdict.status, heading, verdict.message), verdict.points
 
 

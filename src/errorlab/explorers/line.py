@@ -13,7 +13,7 @@ def line() -> Explorer:
         ("Distance (km)", "Delivery time (minutes)"), ("Distance (km)", "Residual (minutes)")
     )
     left.set(xlim=(0, 9), ylim=(0, 50))
-    right.set(xlim=(0, 9), ylim=(-30, 30))
+    right.set(xlim=(0, 9), ylim=(-40, 40))
     left.plot(x, y, label="Real time", **DOTS)
     right.axhline(0, color=INK, linewidth=1)
     model = moving(left, color=INK, label="Prediction")

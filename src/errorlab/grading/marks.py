@@ -23,7 +23,7 @@ class Attempt:
     file: HandIn
     verdicts: dict[str, Verdict]
     written: str
-    errors: list[str]
+    errors: list[str]  # Empty unless they may have cost an answer.
     left_out: list[str]
 
     @property
@@ -90,7 +90,12 @@ def attempt(file: HandIn, exercise: Exercise, outcome: Outcome) -> Attempt:
     results = outcome.answers.get(exercise.written, Answer([])).results
     written = "".join(result.text for result in results if result.kind == "text").strip()
     gave_up = [] if outcome.finished else ["The notebook could not be run to its end."]
-    return Attempt(file, verdicts, written, outcome.errors, [*outcome.left_out, *gave_up])
+    costly = {"error", "missing"} & {
+        *(v.status for v in verdicts.values()),
+        *(r.kind for r in results),
+    }
+    errors = outcome.errors if costly else []
+    return Attempt(file, verdicts, written, errors, [*outcome.left_out, *gave_up])
 
 
 def choose(number: int, attempts: list[Attempt], notes: list[str], doubts: list[str]) -> Attempt:
@@ -127,8 +132,7 @@ def row(student: Student, exercises: list[Exercise], attempts: dict[int, list[At
     chosen = {n: choose(n, attempts[n], notes, doubts) for n in sorted(attempts)}
     for counted in chosen.values():
         doubts += [f"{counted.file.name}: {note}" for note in counted.left_out]
-        if any(verdict.status in ("error", "missing") for verdict in counted.verdicts.values()):
-            notes += [f"{counted.file.name}: {error}" for error in counted.errors]
+        notes += [f"{counted.file.name}: {error}" for error in counted.errors]
         raised = [v.message for v in counted.verdicts.values() if v.status == "error"]
         if raised and any(map(NOT_HERE.search, [*raised, *counted.errors])):
             doubts.append(f"{counted.file.name} needs a package or a file that the grader lacks.")

@@ -7,10 +7,9 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from errorlab.plots.diagnosis import with_unit
 from errorlab.trust.bootstrap import INDEPENDENCE, Estimate, cautions, estimates
 from errorlab.trust.findings import Findings
-from errorlab.trust.scorecard import mape_objection
+from errorlab.trust.scorecard import mape_objection, metric_heading
 from errorlab.vectors import Floats, aligned
 from errorlab.wording import figure, listed
 
@@ -44,7 +43,7 @@ def compare(
     y_true: ArrayLike, predictions: Mapping[str, ArrayLike], metric: str = "RMSE", unit: str = ""
 ) -> Comparison:
     """Compare every two models by RMSE, MSE, MAE or MAPE, resampling the same rows for all."""
-    metric = metric.upper()
+    metric = str(metric).upper()
     truth, models = checked(y_true, predictions, metric, unit)
     rows, names = len(truth), list(models)
     costs = np.array([ROW_COSTS[metric](truth, y_pred) for y_pred in models.values()])
@@ -76,7 +75,7 @@ def compare(
             "together about 95% of the time."
         )
     show = "{:.2%}".format if metric == "MAPE" else figure
-    heading = with_unit(metric, unit if metric in ("RMSE", "MAE") else "")
+    heading = metric_heading(metric, unit)
     table = [[heading, "First", "Second", "Difference", "95% interval", "Better"]] + [
         [
             f"{pair.first} minus {pair.second}",
@@ -93,13 +92,13 @@ def compare(
 def checked(
     y_true: ArrayLike, predictions: Mapping[str, ArrayLike], metric: str, unit: str
 ) -> tuple[Floats, dict[str, Floats]]:
-    if metric not in ROW_COSTS:
-        raise ValueError(f"The metrics to compare by are {listed(ROW_COSTS)}, not {metric!r}.")
     if not hasattr(predictions, "items") or not 2 <= len(predictions.keys()) <= MOST_MODELS:
         raise ValueError(
             f"compare needs 2 to {MOST_MODELS} models, as {{'name': y_pred, 'other': y_pred_2}}. "
             "For one model, use report."
         )
+    if metric not in ROW_COSTS:
+        raise ValueError(f"The metrics to compare by are {listed(ROW_COSTS)}, not {metric!r}.")
     named = {f"model {name!r}": y_pred for name, y_pred in predictions.items()}
     truth, *columns = aligned({"y_true": y_true} | named)
     models = dict(zip(map(str, predictions), columns, strict=True))
@@ -114,6 +113,8 @@ def verdict(pair: Pair, metric: str, rows: int) -> str:
         loser = pair.second if pair.winner == pair.first else pair.first
         return f"By {metric} on {rows:,} rows, {pair.winner} beats {loser}."
     reason = "that is too few rows" if rows < TOO_FEW_ROWS else "the gap could be chance"
+    if pair.difference.low == pair.difference.high == 0:
+        reason = "they miss every row by the same amount"
     return (
         f"By {metric} on {rows:,} rows, we can't tell {pair.first} and {pair.second} apart: "
         f"{reason}."

@@ -13,6 +13,7 @@ from errorlab.trust.findings import Findings
 from errorlab.vectors import Floats, paired
 from errorlab.wording import count, figure
 
+PERFECT = "Every prediction is exact. Was the truth passed twice, or has it leaked into the model?"
 BASELINE_NOTE = (
     "The baseline predicts one constant for all rows: their mean for MSE and RMSE, their median "
     "for the absolute errors, and MAPE's own best constant for MAPE."
@@ -48,6 +49,7 @@ def report(y_true: ArrayLike, y_pred: ArrayLike, unit: str = "") -> Report:
         baseline["MAPE"] = metrics.mape(y_true, np.full(len(y_true), best))
     notes = [
         *([f"MAPE is left out: {objection}."] if objection else []),
+        *([PERFECT] if np.array_equal(y_true, y_pred) else []),
         *cautions(y_true - y_pred),
         bias_note(scores["Bias"]),
         BASELINE_NOTE,
@@ -122,14 +124,17 @@ def sentence(mae: Estimate, baseline: float, rows: int, unit: str) -> str:
     )
 
 
+def metric_heading(metric: str, unit: str) -> str:
+    return with_unit(metric, {"MSE": unit and f"{unit}, squared", "MAPE": ""}.get(metric, unit))
+
+
 def table(scores: dict[str, Estimate], baseline: dict[str, float], unit: str) -> list[list[str]]:
     rows = [["Metric", "Model", "95% interval", "Baseline"]]
     for name, estimate in scores.items():
         show = "{:.2%}".format if name == "MAPE" else figure
-        units = {"MSE": unit and f"{unit}, squared", "MAPE": ""}
         rows.append(
             [
-                with_unit(name, units.get(name, unit)),
+                metric_heading(name, unit),
                 show(estimate.value),
                 f"{show(estimate.low)} to {show(estimate.high)}",
                 show(baseline[name]) if name in baseline else "",
