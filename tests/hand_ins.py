@@ -139,6 +139,7 @@ CASES = {
     "value raises": costs(ex1(hand_mse="hand_mse = 1 / 0"), 18, "ZeroDivisionError"),
     "value loops": costs(ex1(hand_mse="hand_mse = sum(iter(int, 1))"), 18, '"timeout"', "needs-review"),
     "typo in the written answer": costs(ex1(last=['ex1_explanation = """A "b""""']), 20, "SyntaxError"),
+    "typo in the check": fine(ex1(hand_mse="hand_mse = 0.375\ncheck('hand_mse'")),
     "typo among the rest": costs(notebook("\n".join(CELLS).replace("= 0.375\n", "= )\n")), 18, "Syntax"),
     "error among the rest": costs(notebook("\n".join(CELLS).replace("0.61\n", "x\n")), 18, "NameError"),
     "an error shields a right answer": fine(ex1(last=["1 / 0\nhand_mse = 9"])),

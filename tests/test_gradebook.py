@@ -5,7 +5,7 @@ import io
 import re
 
 import pytest
-from helpers import UNCONFINED_IF_NEEDED, errorlab, ex1, students_in, write, zipped
+from helpers import BLANKS, UNCONFINED_IF_NEEDED, errorlab, ex1, students_in, write, zipped
 
 from errorlab.grading import Refusal
 from errorlab.grading.batch import grade
@@ -85,6 +85,7 @@ def fill(tmp_path, marker):
 
 def test_exercises_that_were_never_set_do_not_lower_a_class_in_the_gradebook(tmp_path):
     files = {f"sample_{n}_9{n}_a.ipynb": FULL for n in range(11, 21)}
+    files["sample_11_1_course.zip"] = zipped({path.name: path for path in BLANKS})
     write(tmp_path, {"in.zip": zipped(files), "book.csv": CANVAS})
     options = "--out", "out", "--gradebook", "book.csv", "--column", "errors"
     result = errorlab("grade", "in.zip", *options, *UNCONFINED_IF_NEEDED, cwd=tmp_path)
@@ -195,6 +196,11 @@ def test_adjustments_as_excel_saves_them_and_at_their_limits(fill):
     lines = "\ufeffMy notes;;\r\nComment;Student;POINTS\r\n;;\r\nok;011;−1,5\r\n;12;-99\r\nlate;15;-2\r\n"
     marks = [row[6] for row in table(fill(CANVAS_ZIP, CANVAS, "Errors", lines)[0])[3:]]
     assert marks == ["46.25", "0", "42.5", "EX", "7.00", "8.00"]
+
+
+def test_a_numeric_id_after_the_points_is_not_taken_for_decimals(fill):
+    text, _ = fill(MOODLE_ZIP, MOODLE, adjustments="points,student\n-2,21\n")
+    assert table(text)[1][4] == "9"
 
 
 @pytest.mark.parametrize(

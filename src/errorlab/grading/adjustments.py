@@ -32,14 +32,15 @@ def read_adjustments(path: Path, students: list[Student]) -> dict[str, list[Adju
             change = number(points, sheet.at(index)) if points else None
             student = whose(who, students, sheet.at(index))
             if points or comment:
-                found[student.id].append(Adjustment(change, printable(comment, "\n")))
+                found[student.id].append(Adjustment(change, printable(comment, "\n\t")))
     return found
 
 
 def fields(sheet: Sheet, row: list[str], where: str) -> list[str]:
     header = [plain(title) for title in sheet.rows[0]]
     values = [cell(row, header.index(name)) if name in header else "" for name in COLUMNS]
-    after_points = cell(row, header.index("points") + 1)
+    following = header.index("points") + 1
+    after_points = "" if following == header.index("student") else cell(row, following)
     if sheet.delimiter == "," and re.fullmatch(r"[+-]?\d+ \d+", f"{values[1]} {after_points}"):
         raise Refusal(
             f"{where}: {values[1]},{after_points} could be one number or two cells. "

@@ -66,8 +66,7 @@ def grade(
     if book and book.sheet.name.casefold() in (*reports.NAMES, adjustments.FILE):
         raise Refusal(f"The results have a {book.sheet.name} of their own. Rename the gradebook.")
     students = intake(paths, skip=out)
-    plans = [marks.to_run(student, marker.exercises) for student in students]
-    handed_in = {e.number for plan in plans for exercises in plan.values() for e in exercises}
+    handed_in = {e.number for e in marker.exercises if any(marks.began(s, e) for s in students)}
     counted = {exercise.number for exercise in marker.exercises}
     slips.refuse_another_assignment(out, handed_in)
     if book and not named:

@@ -7,12 +7,13 @@ from errorlab.checks import GRADER_SEED
 from errorlab.checks.judge import Verdict, judge
 from errorlab.checks.observe import BLANK, Answer, Result
 from errorlab.checks.tasks import Exercise
+from errorlab.grading.blanks import answered
 from errorlab.grading.intake import HandIn, Student
 from errorlab.grading.runner import Outcome
 from errorlab.wording import listed, numbered
 
 MOST_NOTEBOOKS = 50
-PEEKING = re.compile(r"errorlab\.(checks|grading)|from errorlab import .*\b(checks|grading)\b")
+PEEKING = re.compile(r"errorlab\.(checks|grading)|from errorlab import .{0,99}\b(checks|grading)\b")
 NOT_HERE = re.compile(r"raised `(ModuleNotFound|FileNotFound|Permission)Error")
 
 
@@ -79,6 +80,12 @@ def to_run(student: Student, exercises: list[Exercise]) -> dict[HandIn, list[Exe
         if file.notebook and not file.notebook.is_lesson
     }
     return dict([item for item in found.items() if item[1]][:MOST_NOTEBOOKS])
+
+
+def began(student: Student, exercise: Exercise) -> bool:
+    """Without running anything. A zipped course folder holds a blank copy of every exercise."""
+    notebooks = [file.notebook for file in to_run(student, [exercise])]
+    return any(answered(n.cells, names_in(exercise)) for n in notebooks if n)
 
 
 def attempt(file: HandIn, exercise: Exercise, outcome: Outcome) -> Attempt:

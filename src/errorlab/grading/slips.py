@@ -26,7 +26,7 @@ def refuse_another_assignment(out: Path, handed_in: set[int]) -> None:
     """Its marks would be replaced, and its adjustments applied to the new one."""
     try:
         students = json.loads((out / "results.json").read_bytes())["students"]
-        before = {int(n) for s in students for n, got in s["exercises"].items() if got is not None}
+        before = {int(n) for s in students for n, got in s["exercises"].items() if got}
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return  # If it was edited, it will be kept.
     if before and before.isdisjoint(handed_in):

@@ -11,12 +11,7 @@ from errorlab.checks.observe import Result, failure
 from errorlab.grading.shell import SHELL
 
 WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*\n")
-NEW_STATEMENT = re.compile(r"^(?=def |import |from |\w+ *=)", re.MULTILINE)
-BLANK = re.compile(
-    r'^(?:(?P<value>\w+) = (?:\.\.\.|"""\s*""")|def (?P<function>\w+)\(.*\):\n +return \.\.\.)'
-    r" *$(?!\s*\n +\S)",
-    re.MULTILINE,
-)
+NEW_STATEMENT = re.compile(r"^(?=def |import |from |(?:check|hint|print)\(|\w+ *=)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -29,23 +24,6 @@ class Statement:
         """The names that it assigns, imports or defines."""
         steps = [] if isinstance(self.code, Result) else dis.get_instructions(self.code)
         return {step.argval for step in steps if step.opname == "STORE_NAME"}
-
-
-def sets(source: str, name: str) -> bool:
-    """By the text, which also works for code with a syntax error."""
-    assigns = rf"\b{name}\b[\w ,()]*(:[^=\n]*)?=(?!=)"
-    return name in source and bool(re.search(rf"\bdef +{name}\b|{assigns}", source))
-
-
-def without_spare_blanks(cells: list[str], names: list[str]) -> list[str]:
-    """A blank that was left in place must not replace an answer given in another cell."""
-    work = BLANK.sub("", "\n".join(cells))
-    answered = {name for name in names if sets(work, name)}
-
-    def unless_answered(blank: re.Match[str]) -> str:
-        return "" if (blank["value"] or blank["function"]) in answered else blank[0]
-
-    return [BLANK.sub(unless_answered, cell) for cell in cells]
 
 
 def statements_in(place: str, cell: str, split: bool = True) -> list[Statement]:

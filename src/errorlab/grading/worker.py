@@ -17,9 +17,10 @@ from IPython.core.error import UsageError
 
 from errorlab.checks import GRADER_SEED, TASKS
 from errorlab.checks.observe import Answer, Result, failure, observe, plain, shortened
+from errorlab.grading.blanks import sets, without_spare_blanks
 from errorlab.grading.child import OUT_OF_MEMORY, OVERSLEPT, Job
 from errorlab.grading.shell import SHELL
-from errorlab.grading.statements import Statement, sets, statements_in, without_spare_blanks
+from errorlab.grading.statements import Statement, statements_in
 
 # These come from being graded, not from a mistake: the line may have worked for the student.
 NOT_THEIR_FAULT = (OSError, ImportError, EOFError, UsageError)
