@@ -1,5 +1,6 @@
 """Sorts everything that was handed in by student."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from os.path import commonprefix
@@ -110,8 +111,13 @@ def merged(students: list[Student]) -> list[Student]:
     return students
 
 
+def in_order(name: str) -> str:
+    """A sort key under which s9 comes before s10."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold())
+
+
 def with_unique_ids(students: list[Student]) -> list[Student]:
-    students.sort(key=lambda student: (student.name.casefold(), student.id, student.source))
+    students.sort(key=lambda student: (in_order(student.name), student.id, student.source))
     uses, taken = Counter(s.id for s in students), {s.id for s in students}
     for student in students:
         if uses[student.id] > 1:
