@@ -14,11 +14,13 @@ dependencies:
   - nbval>=0.11
   - numpy>=2.0
   - pandas>=2.2.2
+  - pillow>=10.3
   - pytest>=8.2
   - pytest-xdist>=3.6
   - rich>=13.7
   - scikit-learn>=1.6
   - scipy>=1.15
+  - traitlets>=5.14
   - typer>=0.16
   - pip
   - pip:

@@ -236,7 +236,7 @@ def outcome(result: Result, verb: str) -> str:
         return f"{verb} an array of shape {tuple(result.shape)}"
     if result.shape and result.shape[0] > 10:
         return f"{verb} {count(result.shape[0], 'number')}"
-    numbers = ", ".join(figure(number, 5).replace(",", "") for number in result.numbers)
+    numbers = ", ".join(figure(round(number, 12), 5).replace(",", "") for number in result.numbers)
     return f"{verb} [{numbers}]" if result.shape else f"{verb} {numbers}"
 
 

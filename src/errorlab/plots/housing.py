@@ -13,7 +13,7 @@ CITIES = {"San Francisco": (-122.4, 37.8), "Los Angeles": (-118.3, 34.0)}
 def california_map(ax: Axes, longitude: Floats, latitude: Floats) -> None:
     """Every row as a pale dot, which is enough to draw the state."""
     ax.plot(longitude, latitude, ".", color=PALE, markersize=2)
-    ax.set(xlabel="Longitude (°)", ylabel="Latitude (°)", xlim=(-127.5, -113.5), ylim=(32, 42.3))
+    ax.set(xlabel="Longitude (°)", ylabel="Latitude (°)", xlim=(-127.5, -113.5), ylim=(31, 42.3))
     ax.set(aspect=1.25, xticks=[-124, -120, -116])
     for city, (x, y) in CITIES.items():
         ax.text(x - 0.5, y - 0.7, city.replace(" ", "\n"), ha="right", va="top", fontsize=9)
