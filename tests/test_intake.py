@@ -285,20 +285,15 @@ def test_any_bytes_are_read_or_named_unreadable(data):
 
 pieces = ["_1_2_", "_LATE", "/", "\\", "../", ".zip", ".ipynb", "ex1", "anon_", "exercises/", " - "]
 pieces += ["_3_assignsubmission_file", "_attempt_2026-01-01-00-00-00", "1-2 - A - May 5, 2026 1 AM"]
-odd_names = st.lists(st.sampled_from(pieces) | st.text(max_size=4), min_size=1, max_size=7).map(
-    "".join
-)
+letters = st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1, max_size=4)
+odd_names = st.lists(st.sampled_from(pieces) | letters, min_size=1, max_size=7).map("".join)
 GOOD_ZIP = zipped({"ann/a.ipynb": NB, "bo/in.zip": nested(0)})
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")
 @given(
     damaged(GOOD_ZIP)
-    | st.dictionaries(
-        odd_names.filter(lambda name: name and "\0" not in name),
-        st.sampled_from([NB, "", GOOD_ZIP]),
-        max_size=5,
-    ).map(zipped)
+    | st.dictionaries(odd_names, st.sampled_from([NB, "", GOOD_ZIP]), max_size=5).map(zipped)
 )
 def test_any_zip_gives_students_or_a_refusal(tmp_path_factory, data):
     path = write(tmp_path_factory.mktemp("odd"), {"class.zip": data}) / "class.zip"
