@@ -35,6 +35,10 @@ LAYOUTS = {
             *(("sam#1", "sam", 1), ("sam#2", "sam", 1)),
         ],
     ),
+    "names that only resemble a section": (
+        [f"{name}/work/a.ipynb" for name in ("Group 1", "late_ann", "Sam Class", "submission_7")],
+        [(name, name, 1) for name in ("Group 1", "late_ann", "Sam Class", "submission_7")],
+    ),
     "wrapped, beside a PDF": (
         ["all/ann/a.ipynb", "all/bo/a.ipynb", "cy.pdf"],
         [("ann", "ann", 1), ("bo", "bo", 1), ("cy", "cy", 0)],

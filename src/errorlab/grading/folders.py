@@ -22,8 +22,8 @@ HAND_IN = re.compile(
     r"(?<!^index)\.(pdf|html?|py|docx?|url|webloc|zip|rar|7z|tar(\.gz)?|tgz)$", re.I
 )
 # Folders that sort a class. One name in two sections may be two people, but not so in late/.
-SECTION = re.compile(r"(.*[\W_])?(section|class|cohort|tutorial|group)([\W_\d].*)?", re.I)
-PILE = re.compile(r"(late|(re)?submissions?|extensions?|e-?mailed)([\W_].*)?", re.I)
+SECTION = re.compile(r"(section|class|cohort|tutorial)([\W_]+\w{1,4}|\d+)?", re.I)
+PILE = re.compile(r"(late|(re)?submissions|extensions|e-?mailed)([\W_](work|submissions))?", re.I)
 
 
 def person_in(name: str) -> str:
