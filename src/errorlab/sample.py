@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from errorlab import course
+from errorlab.grading.blanks import BLANK
 
 
 def filled_in(exercise: Path, answers: Mapping[str, str]) -> str:
@@ -17,19 +18,16 @@ def filled_in(exercise: Path, answers: Mapping[str, str]) -> str:
 
     def fill(blank: re.Match[str]) -> str:
         if blank["function"] in answers:
-            return blank["head"] + textwrap.indent(answers[blank["function"]].strip(), "    ")
-        return (
-            f"{blank['name']} = {answers[blank['name']]}" if blank["name"] in answers else blank[0]
-        )
+            head = blank[0].partition("\n")[0]
+            return f"{head}\n{textwrap.indent(answers[blank['function']].strip(), '    ')}"
+        if blank["value"] in answers:
+            return f"{blank['value']} = {answers[blank['value']]}"
+        return blank[0]
 
-    blanks = (
-        r"^(?P<head>def (?P<function>\w+)\(.*\n)    return \.\.\.$"
-        r'|^(?P<name>\w+) = (\.\.\.|"""\n\n""")$'
-    )
     notebook = json.loads(exercise.read_bytes())
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
-            cell["source"] = re.sub(blanks, fill, "".join(cell["source"]), flags=re.MULTILINE)
+            cell["source"] = BLANK.sub(fill, "".join(cell["source"]))
     return json.dumps(notebook, indent=1)
 
 

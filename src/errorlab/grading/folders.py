@@ -5,12 +5,13 @@ from collections import defaultdict
 from dataclasses import replace
 
 from errorlab.checks import EXERCISES
-from errorlab.grading.platforms import Owner
+from errorlab.grading.platforms import EXERCISE_WORD, Owner
 from errorlab.grading.uploads import NOTEBOOK, Parts, Upload, is_zip
 
+COURSE_FOLDERS = ("exercises", "notebooks", "my-course")
 GAP = r"[\s_.-]"
 FULL_NAMES = "|".join(exercise.file.replace("_", GAP) for exercise in EXERCISES)
-SHORT_NAMES = rf"(?:ex|exercise|hw|homework|assignment){GAP}?0?\d"
+SHORT_NAMES = rf"{EXERCISE_WORD}{GAP}?0?\d"
 EXERCISE = re.compile(rf"(?:{FULL_NAMES}|(?<![^\W_]){SHORT_NAMES}(?![^\W_]))(?:[-_ ]\d$)?", re.I)
 COPY = re.compile(
     rf"^copy{GAP}of{GAP}|\(\d+\)|(?<![^\W_])(?:copy{GAP}?\d*|final|v\d\d?|untitled\d*|checkpoint"
@@ -34,9 +35,7 @@ def person_in(name: str) -> str:
 
 def is_part_of_a_hand_in(folder: str) -> bool:
     """A folder such as exercises/ or ex1/ is not a student."""
-    return folder.lower() in ("exercises", "notebooks", "my-course") or bool(
-        EXERCISE.fullmatch(folder)
-    )
+    return folder.lower() in COURSE_FOLDERS or bool(EXERCISE.fullmatch(folder))
 
 
 def folder_owners(uploads: list[Upload], root: str) -> dict[Parts, Owner]:

@@ -7,7 +7,7 @@ from os.path import commonprefix
 from pathlib import Path
 
 from errorlab.grading import Refusal
-from errorlab.grading.folders import folder_owners, is_part_of_a_hand_in
+from errorlab.grading.folders import COURSE_FOLDERS, folder_owners, is_part_of_a_hand_in
 from errorlab.grading.notebooks import Notebook
 from errorlab.grading.platforms import Owner, platform_owners
 from errorlab.grading.uploads import Parts, Upload, read_uploads, tidy
@@ -54,8 +54,9 @@ def intake(paths: list[Path], skip: Path | None = None) -> list[Student]:
 
 def without_answer_key(uploads: list[Upload]) -> list[Upload]:
     """Someone who zips their whole clone has not done the work in its solutions/ folder."""
-    folders = {"exercises", "notebooks", "my-course"}
-    clones = {u.parts[:i] for u in uploads for i, part in enumerate(u.parts) if part in folders}
+    clones = {
+        u.parts[:i] for u in uploads for i, part in enumerate(u.parts) if part in COURSE_FOLDERS
+    }
     return [
         u
         for u in uploads

@@ -94,14 +94,11 @@ def attempt(file: HandIn, exercise: Exercise, outcome: Outcome) -> Attempt:
         task.name: judge(task, outcome.answers.get(task.name, Answer([unseen])), GRADER_SEED)
         for task in exercise.tasks
     }
-    results = outcome.answers.get(exercise.written, Answer([])).results
-    written = "".join(result.text for result in results if result.kind == "text").strip()
+    text = outcome.answers.get(exercise.written, Answer([]))
+    written = "".join(result.text for result in text.results if result.kind == "text").strip()
     gave_up = [] if outcome.finished else ["The notebook could not be run to its end."]
-    costly = {"error", "missing"} & {
-        *(v.status for v in verdicts.values()),
-        *(r.kind for r in results),
-    }
-    errors = outcome.errors if costly else []
+    lost = any(verdict.status in ("error", "missing") for verdict in verdicts.values())
+    errors = outcome.errors if lost or text.raised else []
     return Attempt(file, verdicts, written, errors, [*outcome.left_out, *gave_up])
 
 

@@ -27,7 +27,8 @@ CANVAS = re.compile(
 )
 # In a student's own file name, 2026_12_05, 20261205_1430 and hw_1_2 are not Canvas's numbers.
 DATE = re.compile(r"20\d\d_[01]\d|20\d\d[01]\d[0-3]\d_\d{4}(\d\d)?")
-HOMEWORK = re.compile(r"(ex|exercise|hw|homework|assignment)_0?\d_", re.IGNORECASE)
+EXERCISE_WORD = "(?:ex|exercise|hw|homework|assignment)"
+HOMEWORK = re.compile(rf"{EXERCISE_WORD}_0?\d_", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
