@@ -188,6 +188,7 @@ CASES = {
          "c/my-course/exercises/a.ipynb": mae("return 1")}, "graded", 17, "",
     ),
     "own solutions folder": ({"solutions/a.ipynb": ex1(), "exercises/a.ipynb": BLANKS[0]}, "graded", 20, ""),
+    "own solutions, damaged": ({"solutions/a.ipynb": "", "exercises/a.ipynb": BLANKS[0]}, "needs-review", 0, "is empty"),
     "with the blank": ({"a.ipynb": BLANKS[0], "b.ipynb": mae("return 1")}, "graded", 17, ""),
 }  # fmt: skip
 

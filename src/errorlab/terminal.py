@@ -42,6 +42,11 @@ def sent_instead(row: "Row") -> str:
     )
 
 
+def adjusted(row: "Row") -> str:
+    before, after = ("no mark" if p is None else p for p in (row.automatic_points, row.points))
+    return f"{who(row)}: from {before} to {after} of {row.max_points}"
+
+
 def show_list(heading: str, lines: list[str]) -> None:
     if lines:
         say(f"\n{heading} ({len(lines):,})", "bold")
@@ -71,16 +76,7 @@ def show_summary(graded: "Graded", out: Path) -> None:
     show_list(
         "Late, with no points taken off", [who(r) for r in rows if r.late and not r.adjustments]
     )
-    show_list(
-        "Adjusted",
-        [
-            f"{who(row)}: from {row.automatic_points} to {row.points} of {row.max_points}".replace(
-                " None ", " no mark "
-            )
-            for row in rows
-            if row.adjustments
-        ],
-    )
+    show_list("Adjusted", [adjusted(row) for row in rows if row.adjustments])
     absent = {"Handed in nothing": [row for row in rows if row.status == "no-submission"]}
     for heading, listed in (filled.lists if filled else absent).items():
         show_list(heading, [who(row) + sent_instead(row) for row in listed])

@@ -61,6 +61,7 @@ def without_answer_key(uploads: list[Upload]) -> list[Upload]:
         u
         for u in uploads
         if not (u.parts[-2:-1] == ("solutions",) and u.parts[:-2] in clones)
+        or u.problem
         or (u.notebook and not u.notebook.is_worked_solution)
     ]
 
