@@ -17,8 +17,8 @@ from nbclient import NotebookClient
 from errorlab.checking.blanks import answered
 from errorlab.exercises.practice import find_practice
 from errorlab_tools import Refusal
-from errorlab_tools.authoring.handout import METADATA, notebook_of
-from errorlab_tools.authoring.solutions import Solution, is_hidden, is_written, read_solution
+from errorlab_tools.authoring.handout import METADATA, exercise_cells, notebook_of
+from errorlab_tools.authoring.solutions import Solution, read_solution
 from errorlab_tools.course.files import keep_still_pictures, notebooks, source_of
 from errorlab_tools.grader.running import Machine, grade_one_student
 from errorlab_tools.grader.sample import filled_in, sample_answers
@@ -66,20 +66,20 @@ def require_full_marks(solution: Solution, machine: Machine) -> None:
     mark = grade_one_student(solution.path, Scheme([part]), Limits(confined=False), machine)
     for name, verdict in mark.work.verdicts.items():
         if not verdict.right:
-            where = solution.at(solution.block_of(name).cell)
+            where = solution.answers[name].cell.where
             raise Refusal(f"{where} no longer earns the points for `{name}`. {verdict.message}")
 
 
 def exercise_from(solution: Solution) -> bytes:
     # A name goes between quotes, which the blank shows.
-    exercise = notebook_of(solution.exercise(PARTS[solution.name].key))
+    exercise = notebook_of(exercise_cells(solution, PARTS[solution.name].key))
     return exercise.replace(b'"student = ..."', rb'"student = \"...\""')
 
 
 def checksums(solution: Solution, exercise: Path) -> dict[str, frozenset[int]]:
     """A right answer's code is no sign of copying, nor is a sample's. The commentary is."""
     given = [source_of(cell) for cell in json.loads(exercise.read_bytes())["cells"]]
-    commentary = [source_of(c) for c in solution.cells if is_hidden(c) or is_written(c)]
+    commentary = [cell.source for cell in solution.cells if cell.is_hidden or cell.is_written]
     samples = [
         source_of(cell)
         for seed in range(SAMPLE_STUDENTS)

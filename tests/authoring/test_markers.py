@@ -26,7 +26,9 @@ def assign(tmp_path, machine):
     def run(*cells, text=None):
         write(tmp_path, {"own.ipynb": text or notebook("import numpy as np", *cells)})
         limits = Limits(seconds=1, confined=machine.confined)
-        files, warnings = hand_out(read_solution(tmp_path / "own.ipynb"), False, limits, machine)
+        machine.processes.warm_up(limits.confined)
+        solution = read_solution(tmp_path / "own.ipynb")
+        files, warnings = hand_out(solution, False, limits, machine.processes)
         write(tmp_path / "handout", files)
         return [
             "".join(cell["source"]) for cell in json.loads(files["own.ipynb"])["cells"]
@@ -41,36 +43,41 @@ def assign(tmp_path, machine):
         ([marked("a = 1"), "1 / 0"], 3, "ZeroDivisionError.*Mend it"),
         ([marked("a = open('elsewhere.csv')")], 2, "no files but those in data/"),
         ([marked("a = 1"), "while True: pass"], 3, "too slow"),
-        ([marked("a = np.random.rand()")], 2, "differs between two runs. Fix the seed"),
+        ([marked("a = np.random.rand()")], 2, "differs between two runs.*fix the seed"),
         ([marked("a = np.random.default_rng().normal(size=9)")], 2, "differs between two runs"),
         ([marked("b = 1")], 2, "`a` is marked, but never set"),
         ([marked("def a(x):\n    return x")], 2, "`a` is never called.*Call it"),
-        ([marked("def a(x):\n    print(x)"), "a(1)"], 2, "returns nothing.*Let it return"),
+        ([marked("def a(x):\n    print(x)"), "a(1)"], 2, "returns nothing.*Let it give"),
         (
             [marked("def a(f):\n    return f(1)"), "a(abs)", hidden("a(lambda x: x)")],
             2,
-            "hidden call",
+            "has an argument that cannot be given",
         ),
         (
             [marked("def a(x):\n    return 1 / x"), hidden("a(1)\ntry: a(0)\nexcept: pass")],
             2,
-            "hidden call of `a` cannot be tried.*Take it out",
+            "`a` raises an error in one of its calls.*take it out",
         ),
         ([marked("a = 1"), markdown("Why?\n\n**Your answer**\n\nSecret.")], 3, "Split it there"),
         ([marked("a = 1"), markdown("Why?\n# Solution only\nSecret.")], 3, "Split it there"),
         ([marked("a = object()")], 2, "Mark a value that is computed from it"),
-        (["# Solution: a (1 point)\na = 1"], 2, "not closed. Put `# End of solution.`"),
+        (["# Solution: a (1 point)\na = 1"], 2, "not one of a pair.*`# End of solution.`"),
         (["# Solution: b (1 point)\nb = 1\n" + marked("a = 1")], 2, "not closed"),
-        (["a = 1\n# End of solution."], 2, "was not begun"),
-        ([marked("a = 1", "a")], 2, "not understood. Name each answer once, with its points"),
+        (["a = 1\n# End of solution."], 2, "not one of a pair"),
+        ([marked("a = 1", "a")], 2, "not understood. Put `# Solution: mae \\(2 points"),
         ([marked("a = b = 1", "a, b (2 points)")], 2, "not understood"),
         ([marked("a = 1", "")], 2, "not understood"),
         (["# Solution a (1 point)\na = 1"], 2, "not understood"),
         (["a = 1  # Solution: a (1 point)"], 2, "on a line of its own"),
         (["### BEGIN SOLUTION\na = 1\n### END SOLUTION"], 2, "not understood"),
-        ([markdown(marked("a = 1"))], 2, "not a code cell"),
+        ([markdown(marked("a = 1"))], 2, "no code cell"),
+        ([marked("a = 1", "a (1 point), a (2 points)")], 2, "marks `a` again"),
+        ([marked("a = 1"), markdown("Why?\n\nYour answer:")], 3, "Split it there"),
+        ([marked("a = 1"), "b = 2\n# Solution only\nc = 3"], 3, "not understood"),
+        ([marked("a = 1"), *[markdown("**Your answer**")] * 2], 4, "a second written answer"),
+        ([hidden("b = 1"), "c = b", marked("a = 1")], 2, "sets `b` where students will not see"),
         ([marked("a = 1"), marked("a = 2")], 3, "marks `a` again"),
-        ([hidden(marked("a = 1"))], 2, "Remove its tag"),
+        ([hidden(marked("a = 1"))], 2, "is hidden.*Move it"),
         ([hidden("b = 1"), marked("a = b")], 3, "Move what it needs"),
         ([marked("a = 7"), "a = 7"], 3, "the blank earns the points for `a`"),
     ],
@@ -107,8 +114,8 @@ def test_notes_for_markers_are_hidden_however_they_begin(assign):
         markdown("# Solution only: for markers\nSecret."),
         markdown("**Solution only**\nSecret."),
     ]
-    handed, _ = assign(marked("a = 1"), markdown("Why?\n\nYour answer:"), *notes)
-    assert handed[-2:] == ["Why?\n\nYour answer:", "check()"]
+    handed, _ = assign(marked("a = 1"), markdown("Why?"), *notes)
+    assert handed[-2:] == ["Why?", "check()"]
 
 
 def test_the_author_is_told_of_a_value_that_counts_as_zero(assign):
@@ -137,7 +144,7 @@ def test_another_exercise_with_a_variable_of_an_answers_name_does_not_count(
 
 
 def test_a_step_that_later_code_needs_must_be_marked_too(assign):
-    with pytest.raises(Refusal, match=r"cell 2 .* sets `step` between .*`step \(0 points\)`"):
+    with pytest.raises(Refusal, match=r"cell 2 .* sets `step` where .*`step \(0 points\)`"):
         assign(marked("step = 2\na = step + 1"), "b = step")
     assign(marked("step = 2\na = step + 1", "a (1 point), step (0 points)"), "b = step")
     assign(marked("i = step = 2\na = i + 1"), "b = [i for i in range(2)]", "print(step)")

@@ -58,7 +58,8 @@ def assign(tmp_path, machine):
 
     def run(name="clinic.ipynb", self_check=False):
         limits = Limits(confined=machine.confined)
-        files, _ = hand_out(read_solution(tmp_path / name), self_check, limits, machine)
+        machine.processes.warm_up(limits.confined)
+        files, _ = hand_out(read_solution(tmp_path / name), self_check, limits, machine.processes)
         return write(tmp_path / "handout", files) / name
 
     return run

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from dataclasses import replace
 
 import msgspec
 import numpy as np
@@ -13,11 +14,12 @@ from errorlab import selfcheck
 from errorlab.checking.answers import MOST_NUMBERS, Answer
 from errorlab.checking.explaining import explained
 from errorlab.checking.judge import judge
-from errorlab.checking.observe import call, observe, result_of
+from errorlab.checking.observe import observe, result_of
 from errorlab.checking.tasks import Keywords
 from errorlab.checking.trials import Trial, trials
 from errorlab.selfcheck import unpacked
-from errorlab_tools.authoring.tasks import key_of, keyless, own_function, own_value, packed
+from errorlab_tools.authoring.keys import fault_in
+from errorlab_tools.authoring.tasks import function_task, keyless, packed, value_task
 
 DATA = """import numpy as np
 rng = np.random.default_rng(3)
@@ -32,6 +34,12 @@ def notebook(*cells):
     for cell in cells:
         selfcheck.run_cell(cell, namespace)
     return namespace
+
+
+def own_value(name, value):
+    """With no other rows to try a repair on."""
+    task = value_task(name, 1, "", {name: value})
+    return replace(task, key=task.key[:1])
 
 
 def through_json(value, kind):
@@ -49,8 +57,7 @@ def graded(task, *cells):
 
 @pytest.fixture
 def clinic_mae():
-    variables, key = key_of("clinic_mae", SOLUTION, notebook(DATA, SOLUTION))
-    return own_value("clinic_mae", 2, key, variables)
+    return value_task("clinic_mae", 2, SOLUTION, notebook(DATA, SOLUTION))
 
 
 @pytest.fixture
@@ -60,7 +67,7 @@ def share_within():
 
     y, p = np.array([1.0, 5, 9, 2]), np.array([2.0, 8, 4, 2])
     cases = [(y, p, 3), (y[1:] + 777, p[1:] + 777, Keywords(limit=0.5))]
-    return own_function("share_within", 4, cases, [call(solution, c, {}) for c in cases], [1])
+    return function_task("share_within", 4, cases, [1], {"share_within": solution})
 
 
 @pytest.mark.parametrize(
@@ -81,7 +88,7 @@ def test_a_value_is_judged_and_explained(clinic_mae, code, mistakes):
 
 
 def test_a_repair_is_not_claimed_without_other_inputs(clinic_mae):
-    alone = own_value("clinic_mae", 2, clinic_mae.key[:1])
+    alone = replace(clinic_mae, key=clinic_mae.key[:1], variables=())
     verdict = graded(alone, "clinic_mae = np.sum(np.abs(y_true - y_pred))")
     assert not verdict.mistakes and "`y_true - y_pred` is 40 numbers" in verdict.message
     assert graded(alone, f"clinic_mae = {-alone.key[0].numbers[0]}").mistakes == ["sign-reversed"]
@@ -89,9 +96,9 @@ def test_a_repair_is_not_claimed_without_other_inputs(clinic_mae):
 
 def test_a_repair_that_is_right_by_luck_is_not_claimed():
     cells = DATA, "waits = np.array([1., 2, 3, 4, 5])", "usual = np.median(waits)"
-    variables, key = key_of("usual", cells[-1], notebook(*cells))
+    task = value_task("usual", 1, cells[-1], notebook(*cells))
     # The mean of these five is their median too, but not on other rows.
-    verdict = graded(own_value("usual", 1, key, variables), cells[1], "usual = waits.sum()")
+    verdict = graded(task, cells[1], "usual = waits.sum()")
     assert "where the median is needed" in verdict.message
 
 
@@ -116,7 +123,7 @@ def test_a_slip_that_holds_for_every_case_needs_no_edit(share_within):
 def test_a_trace_is_of_an_input_that_fails_and_of_that_answer_alone(share_within):
     typed = "def share_within(y, p, limit):\n    return np.sum(y - p) * 0 + np.sqrt(9 / 16)"
     assert "Your steps" not in graded(share_within, typed).message
-    task = own_value("logdet", 1, [result_of(np.log(2))])
+    task = own_value("logdet", np.log(2))
     cell = "a = np.sort([-1, np.log(2)])\nlogdet = np.log10(np.max([np.log(2), 1]) + np.sqrt(4))"
     said = graded(task, cell).message
     assert "`np.sqrt(4)` is 2" in said and "0.693" not in said and "sort" not in said
@@ -127,7 +134,7 @@ def test_a_trace_is_of_an_input_that_fails_and_of_that_answer_alone(share_within
     [("a", "'b'", False), ("a", "32.9", True), (True, "False", False), (True, "int(1 + 1)", True)],
 )
 def test_the_form_is_said_only_where_it_differs(key, answer, says_the_form):
-    said = graded(own_value("x", 1, [result_of(key)]), f"x = {answer}").message
+    said = graded(own_value("x", key), f"x = {answer}").message
     assert ("It should be" in said) == says_the_form
 
 
@@ -141,7 +148,7 @@ def test_a_function_may_take_tables_text_and_models():
         return model.fit(table[["mae"]], [1, 2]).coef_[0], table[column].iloc[0]
 
     cases = [(Ridge(alpha), TABLE, "city") for alpha in (1, 50)]
-    task = own_function("f", 1, cases, [call(solution, case, {}) for case in cases])
+    task = function_task("f", 1, cases, [], {"f": solution})
     code = "def f(m, t, c):\n    return [m.fit(t[['mae']], [1, 2]).coef_[0], t[c].iloc[{}]]"
     assert graded(task, code.format(0)).right and not graded(task, code.format(1)).right
     assert not hasattr(cases[0][0], "coef_")
@@ -171,7 +178,7 @@ def test_a_function_may_take_tables_text_and_models():
     ],
 )
 def test_every_entry_of_every_kind_of_value_is_compared(key, right, wrong):
-    task = own_value("x", 1, [result_of(key)])
+    task = own_value("x", key)
 
     def passes(value):
         return judge(task, through_json(observe(keyless(task), {"x": value}, 2), Answer), 2).right
@@ -183,13 +190,13 @@ def test_every_entry_of_every_kind_of_value_is_compared(key, right, wrong):
     ("key", "answer"), [(1234, 1230), (20413.0, 20400), ([5, 1234], [5, 1230])]
 )
 def test_a_whole_number_that_is_rounded_is_told_so(key, answer):
-    assert graded(own_value("x", 1, [result_of(key)]), f"x = {answer}").mistakes == ["rounded"]
+    assert graded(own_value("x", key), f"x = {answer}").mistakes == ["rounded"]
 
 
 def test_an_answer_from_one_of_pandas_own_arrays_is_repaired():
     data = "import pandas as pd\nsold = pd.array([3, 9, 4, 1, 8, 5], 'Int64')"
-    variables, key = key_of("x", "x = np.mean(sold)", notebook(DATA, data, "x = np.mean(sold)"))
-    verdict = graded(own_value("x", 1, key, variables), data, "x = np.sum(sold)")
+    task = value_task("x", 1, "x = np.mean(sold)", notebook(DATA, data, "x = np.mean(sold)"))
+    verdict = graded(task, data, "x = np.sum(sold)")
     assert verdict.mistakes == ["wrong-summary"]
 
 
@@ -206,7 +213,7 @@ NUMBERS = pd.DataFrame({"mean": [1.0, 2, 3], "sd": [4.0, 5, 6]}, index=list("abc
     ],
 )
 def test_a_table_is_told_what_differs(table, cause):
-    task, answer = own_value("x", 1, [result_of(NUMBERS)]), Answer([result_of(table)])
+    task, answer = own_value("x", NUMBERS), Answer([result_of(table)])
     assert "is a table" in judge(task, answer, 2).message
     assert [found.name for found in explained(task, answer, [], 2)] == [cause]
 
@@ -223,32 +230,31 @@ def test_a_table_is_told_what_differs(table, cause):
 )
 def test_a_function_is_exact_in_texts_and_counts_and_leaves_its_table_alone(right, argument, wrong):
     cases = [(argument,)]
-    task = own_function("f", 1, cases, [call(eval(f"lambda x: {right}"), cases[0], {})])
+    task = function_task("f", 1, cases, [], {"f": eval(f"lambda x: {right}")})
     assert graded(task, f"def f(x): return {right}").right
     assert not graded(task, f"def f(x): return {wrong}").right
 
 
 def test_a_rounding_error_stands_for_zero_and_a_tiny_answer_is_quoted():
-    bias = own_value("b", 1, [result_of(3e-11)])
+    bias = own_value("b", 3e-11)
     assert [graded(bias, f"b = {b}").right for b in (0, -8e-11, 1e-6)] == [True, True, False]
-    assert "is 6e-13" in graded(own_value("p", 1, [result_of(0.02)]), "p = 6e-13").message
+    assert "is 6e-13" in graded(own_value("p", 0.02), "p = 6e-13").message
 
 
 def test_dropping_wrong_labels_is_no_repair():
     data = "import pandas as pd\nsold = pd.Series(y_true, index=np.arange(40) * 2)"
-    variables, key = key_of("x", "x = sold * 2", notebook(DATA, data, "x = sold * 2"))
-    verdict = graded(own_value("x", 1, key, variables), data, "x = sold.rename(hex) + sold.values")
+    task = value_task("x", 1, "x = sold * 2", notebook(DATA, data, "x = sold * 2"))
+    verdict = graded(task, data, "x = sold.rename(hex) + sold.values")
     assert verdict.mistakes == ["wrong-labels"]
 
 
 def test_a_date_is_not_said_to_be_true_or_false():
-    assert "date" in own_value("x", 1, [result_of(pd.Series([pd.Timestamp(0, tz="UTC")]))]).wanted
+    assert "date" in own_value("x", pd.Series([pd.Timestamp(0, tz="UTC")])).wanted
 
 
 def test_a_value_past_the_limit_cannot_be_a_key():
     for value in (np.ones(MOST_NUMBERS + 1), None, Ridge()):
-        with pytest.raises(ValueError, match="cannot be judged"):
-            own_value("x", 1, [result_of(value)])
+        assert fault_in(own_value("x", value))
 
 
 def said(tasks, *cells):
@@ -276,7 +282,7 @@ def test_a_handed_out_notebook_says_only_whether_it_is_answered(clinic_mae, shar
 
 
 def test_a_self_check_wins_over_the_courses_task_of_the_same_name(clinic_mae):
-    resit = own_value("hand_mae", 2, clinic_mae.key, clinic_mae.variables)
+    resit = replace(clinic_mae, name="hand_mae")
     assert said([resit], "hand_mae = 0.5")[0] == "hand_mae: wrong (0/2)."
     wrong = "hand_mae = np.median(np.abs(y_true - y_pred))"
     assert said([resit], wrong)[0] == "hand_mae: wrong (0/2) [wrong-summary]."

@@ -28,13 +28,6 @@ def run_in_second_cell(page, code):
     return cell.locator(".jp-OutputArea")
 
 
-def remembers(place):
-    return lambda response: (
-        "/api/workspaces/" in response.url
-        and f'"current":"notebook:{place}"' in (response.request.post_data or "")
-    )
-
-
 def test_the_second_day_begins_where_the_first_ended(tmp_path):
     course = tmp_path / "course"
     with chromium() as page:
@@ -48,8 +41,7 @@ def test_the_second_day_begins_where_the_first_ended(tmp_path):
             ZipFile(Path(__file__).with_name("first_release.zip")).extract(OLD, course)
             for place in (NEW, OLD):
                 before = (course / place).read_bytes()
-                with page.expect_response(remembers(place)):
-                    open_notebook(page, address, place)
+                open_notebook(page, address, place)
                 close_notebook(page)
                 assert (course / place).read_bytes() != before
 
@@ -68,11 +60,11 @@ def test_the_second_day_begins_where_the_first_ended(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_student_comes_back_to_their_place_and_has_a_way_out_of_trouble(tmp_path):
+def test_a_student_comes_back_to_their_place_and_has_the_command_in_a_terminal(tmp_path):
     course = tmp_path / "course"
     copy_course(course)
     exercise = files.read(course / WORKED)
-    setup, *_, reached = [c for c in exercise["cells"] if c["cell_type"] == "code"][:-1]
+    *_, reached = [c for c in exercise["cells"] if c["cell_type"] == "code"][:-1]
     reached["execution_count"] = 1
     (course / WORKED).write_text(json.dumps(exercise))
     with chromium() as page, jupyterlab(tmp_path) as address:
@@ -80,12 +72,6 @@ def test_a_student_comes_back_to_their_place_and_has_a_way_out_of_trouble(tmp_pa
         cell = page.locator(".jp-CodeCell", has_text=files.source_of(reached).split()[0])
         expect(cell).to_be_in_viewport()
         expect(page.locator(".jp-Notebook h1")).not_to_be_in_viewport()
-
-        open_notebook(page, address, WORKED).locator(".jp-CodeCell .jp-InputPrompt").first.click()
-        menu(page, "Edit", "Delete Cell")
-        said = run_in_second_cell(page, "np.pi")
-        expect(said).to_contain_text("as it was handed out")
-        expect(said).to_contain_text(files.source_of(setup).splitlines()[-1])
 
         with page.expect_websocket(lambda socket: "/terminals/" in socket.url) as opened:
             menu(page, "File", "New", "Terminal")

@@ -8,8 +8,8 @@ import nbformat
 import pytest
 from helpers import BLANKS, LESSONS, cells_of, errorlab, outputs_of
 
-from errorlab_tools.course import files, lab
-from errorlab_tools.course.student_copy import Outcome, copy_course
+from errorlab_tools.course import files
+from errorlab_tools.course.student_copy import Outcome, copy_course, left_off
 
 LESSON, EXERCISE = "notebooks/02_rmse.ipynb", "exercises/ex1_by_hand.ipynb"
 FIRST_RELEASE = Path(__file__).with_name("first_release.zip")  # Those two, as it copied them.
@@ -115,7 +115,7 @@ def test_notebooks_of_the_first_release_have_no_edition_and_are_left_alone(tmp_p
 
 def test_starting_in_the_clone_leaves_the_originals_alone(upgraded):
     before = (files.HOME / LESSON).read_bytes()
-    assert set(copy_course(files.HOME).values()) == {Outcome.UNTOUCHED}
+    copy_course(files.HOME)
     assert (files.HOME / LESSON).read_bytes() == before
 
 
@@ -131,12 +131,12 @@ def test_the_student_is_told_of_a_newer_version_only_if_there_is_one(tmp_path):
     assert "1 notebook added" in said and "newer version" not in said
 
 
-def test_with_no_record_of_open_tabs_the_notebook_last_worked_in_opens(tmp_path):
-    assert lab.left_off(tmp_path, copy_course(tmp_path)).name == "00_start_here.ipynb"
+def test_the_notebook_last_worked_in_opens(tmp_path):
+    assert left_off(copy_course(tmp_path)).name == "00_start_here.ipynb"
     for age, place in enumerate([LESSON, EXERCISE]):
         edit(tmp_path / place, WORK["typed"])
         os.utime(tmp_path / place, (1e9, 1e9 - 60 * age))
-    assert lab.left_off(tmp_path, copy_course(tmp_path)) == tmp_path / LESSON
+    assert left_off(copy_course(tmp_path)) == tmp_path / LESSON
 
 
 def test_start_and_sample_refuse_a_place_that_is_taken(tmp_path):

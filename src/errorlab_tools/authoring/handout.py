@@ -2,26 +2,22 @@
 
 import ast
 import re
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 
-from errorlab.checking.answers import Answer, Kind
+from errorlab.checking.answers import Answer
 from errorlab.checking.blanks import answered
 from errorlab.checking.code import free_names, set_by, statements_in
 from errorlab.checking.judge import judge
 from errorlab.checking.matching import NEARLY_ZERO
 from errorlab.checking.observe import GRADER_SEED, result_of
 from errorlab.checking.tasks import Function, Task
-from errorlab.checking.verdicts import Verdict
 from errorlab_tools import Refusal
-from errorlab_tools.authoring.keys import tasks_of
-from errorlab_tools.authoring.solutions import NAME_LINE, Solution, is_hidden, is_written, new_cell
+from errorlab_tools.authoring.keys import tasks_of, verdicts_on
+from errorlab_tools.authoring.solutions import NAME_LINE, Solution
 from errorlab_tools.authoring.tasks import keyless, packed
-from errorlab_tools.course.files import Cell, as_bytes, source_of
-from errorlab_tools.grader.running import Machine, grade_one_student
+from errorlab_tools.course.files import Cell, as_bytes, new_cell
+from errorlab_tools.grader.sandbox.processes import Processes
 from errorlab_tools.grader.sandbox.protocol import Limits
-from errorlab_tools.grader.scheme import Scheme, own_part
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -35,117 +31,114 @@ from errorlab import check, hint, use_tasks
 use_tasks("{}")"""
 COURSE_FILE = re.compile(r"(?<=`)exercises/ex\d\w+\.ipynb(?=`)")
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
+STATED_WORD = re.compile(r"""(?:=|\bis) *["'`*]+([^"'`*]+)\W*$""")  # Not one option of several.
+FORMULA = re.compile(r"(?:= |return )(.{21,})")
 
 
 def hand_out(
-    solution: Solution, self_check: bool, limits: Limits, machine: Machine
+    solution: Solution, self_check: bool, limits: Limits, processes: Processes
 ) -> tuple[dict[str, bytes], list[str]]:
     """The files to write, and warnings."""
-    machine.processes.warm_up(limits.confined)
-    tasks = tasks_of(solution, limits, machine.processes)
-    cells = solution.exercise(solution.name)
-    refuse_unmarked_helpers(solution, cells)
-    for cell in cells:  # A resit is a copy of an exercise that names its own file.
-        cell["source"] = [COURSE_FILE.sub(lambda _: solution.path.name, s) for s in cell["source"]]
-    shown = [cell for cell in solution.cells if not is_hidden(cell)]
-    for name, verdict in verdicts_on(shown, solution, limits, machine).items():
-        if not verdict.right:
+    refuse_missing_steps(solution)
+    tasks = tasks_of(solution, limits, processes)
+    blank = [cell.blank for cell in solution.code_cells]
+    for name, verdict in verdicts_on(blank, tasks, solution, limits, processes).items():
+        if verdict.right and tasks[name].points:
+            setters = [cell for cell in solution.code_cells if answered(cell.blank, [name])]
+            cell = setters[-1] if setters else solution.answers[name].cell
             raise Refusal(
-                f"{solution.at(solution.block_of(name).cell)}: `{name}` is not right without the "
-                f"cells that are not handed out. Move what it needs out of those. {verdict.seen}"
-            )
-    for name, verdict in verdicts_on(cells, solution, limits, machine).items():
-        if verdict.right and solution.points[name]:
-            setters = [i for i, s in enumerate(solution.blank_sources) if answered(s, [name])]
-            raise Refusal(
-                f"{solution.at(max(setters, default=solution.block_of(name).cell))}: the blank "
-                f"earns the points for `{name}`. Set that name only between its markers."
+                f"{cell.where}: the blank earns the points for `{name}`. Set that name only "
+                "between its markers."
             )
     declared = packed(task if self_check else keyless(task) for task in tasks.values())
-    first_code = next(i for i, cell in enumerate(cells) if cell["cell_type"] == "code")
-    first_cell = FIRST_CELL.format(NAME_LINE.format(solution.name), declared)
-    cells.insert(first_code, new_cell("code", first_cell, "errorlab-tasks"))
-    if not any(source_of(cell).strip() == "check()" for cell in cells):
-        cells.append(new_cell("code", "check()", "errorlab-check"))
     files = {f"data/{name}": content for name, content in solution.data.items()}
-    files[f"{solution.name}.ipynb"] = notebook_of(cells)
+    files[f"{solution.name}.ipynb"] = own_notebook(solution, declared)
     return files, [warning for task in tasks.values() for warning in warnings(solution, task)]
 
 
-def refuse_unmarked_helpers(solution: Solution, cells: list[Cell]) -> None:
+def own_notebook(solution: Solution, declared: str) -> bytes:
+    """The exercise, between a cell that declares its tasks and one that checks them."""
+    cells = exercise_cells(solution, solution.name)
+    for cell in cells:  # A resit is a copy of an exercise that names its own file.
+        cell["source"] = [COURSE_FILE.sub(solution.path.name, line) for line in cell["source"]]
+    first_code = [cell["cell_type"] for cell in cells].index("code")
+    first_cell = FIRST_CELL.format(NAME_LINE.format(solution.name), declared)
+    cells.insert(first_code, new_cell("code", first_cell, "errorlab-tasks"))
+    if "check()" not in solution.handed_out:
+        cells.append(new_cell("code", "check()", "errorlab-check"))
+    return notebook_of(cells)
+
+
+def exercise_cells(solution: Solution, key: str) -> list[Cell]:
+    """The cells that are handed out. They keep no output, and no metadata but their tags."""
+    cells = []
+    for position, cell in enumerate(solution.cells):
+        source, tags = cell.blank, cell.tags
+        if cell.is_written:
+            source, tags = f"**Your answer to exercise {key}**\n\n{source}", [f"answer-{key}"]
+        if not cell.is_hidden:
+            names = ["id"] if cell.is_written else ["id", "attachments"]  # Its pictures may answer.
+            kept = {name: cell.saved[name] for name in names if name in cell.saved}
+            cells.append(new_cell(cell.kind, source, f"cell-{position}", tags) | kept)
+    return cells
+
+
+def notebook_of(cells: list[Cell]) -> bytes:
+    return as_bytes({"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5})
+
+
+def refuse_missing_steps(solution: Solution) -> None:
     """A student cannot know that a later cell wants the solution's own name for a step.
 
     A cell that sets nothing, and so only shows something, can fail without costing points.
     """
-    given = [tree_of(cell) for cell in cells if cell["cell_type"] == "code"]
-    lacking = {name for tree in given if names_set_in(tree) for name in free_names(tree)}
-    lacking = lacking.difference(solution.points, *map(names_set_in, given))
-    for block in solution.blocks:
-        for name in sorted(lacking & names_set_in(tree_of(solution.cells[block.cell]))):
+    known, needed = set(solution.answers), set()
+    for cell in solution.code_cells:
+        if names := names_set_in(cell.blank):
+            known.update(names)
+            needed.update(free_names(tree_of(cell.blank)))
+    for cell in solution.code_cells:
+        for name in sorted(names_set_in(cell.source) & needed - known):
             raise Refusal(
-                f"{solution.at(block.cell)} sets `{name}` between the markers, and code that is "
-                f"handed out uses it. Set it above them, or mark it too: `{name} (0 points)`."
+                f"{cell.where} sets `{name}` where students will not see it, and code that they "
+                f"get uses it. Set it in code that they get, or mark it too: `{name} (0 points)`."
             )
 
 
-def tree_of(cell: Cell) -> ast.Module:
-    return ast.Module(statements_in(re.sub(r"(?m)^[%!].*", "", source_of(cell))), [])
+def tree_of(code: str) -> ast.Module:
+    return ast.Module(statements_in(re.sub(r"(?m)^[%!].*", "", code)), [])
 
 
-def names_set_in(tree: ast.Module) -> set[str]:
-    return {name for statement in tree.body for name in set_by(statement, {})}
-
-
-def notebook_of(cells: list[Cell]) -> bytes:
-    cells = [dict(sorted(cell.items())) for cell in cells]  # As Jupyter saves them.
-    return as_bytes({"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5})
-
-
-def verdicts_on(
-    cells: list[Cell], solution: Solution, limits: Limits, machine: Machine
-) -> dict[str, Verdict]:
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "hand-in.ipynb").write_bytes(notebook_of(cells))
-        mark = grade_one_student(Path(folder), Scheme([own_part(solution)]), limits, machine)
-    return mark.work.verdicts
+def names_set_in(code: str) -> set[str]:
+    return {name for statement in tree_of(code).body for name in set_by(statement, {})}
 
 
 def warnings(solution: Solution, task: Task) -> Iterator[str]:
-    """Of calls that a constant would pass, and of cells that show the answer or a line of it."""
+    """Of answers that would pass without work, and of cells that show one or a line of it."""
     key = task.key or []
-    if isinstance(task, Function) and all(result == key[0] for result in key):
+    if isinstance(task, Function) and key.count(key[0]) == len(key):
         yield (
             f"Every call of `{task.name}` gives the same result, so returning that would pass. "
             "Add other calls, in a hidden cell."
         )
-    if 0 < max((abs(n) for result in key for n in result.numbers), default=0) < NEARLY_ZERO:
+    if 0 < max(map(abs, key[0].numbers), default=0) < NEARLY_ZERO:
         yield (
             f"`{task.name}` is as small as a rounding error, so 0 passes for it. If its size "
             "matters, ask for its logarithm."
         )
-    lines = solution.block_of(task.name).code.split("\n")
-    formulas = [line.partition("= ")[2] or line.partition("return ")[2] for line in lines]
-    for position, source in enumerate(solution.blank_sources):
-        if is_hidden(solution.cells[position]) or is_written(solution.cells[position]):
-            continue
-        shown = [formula for formula in formulas if len(formula) > 20 and formula in source]
-        shown += [text for line in source.split("\n") for text in values_in(line, task)]
+    formulas = FORMULA.findall(solution.answers[task.name].code)
+    for cell, text in zip(solution.cells, solution.handed_out, strict=True):
+        shown = [formula for formula in formulas if formula in text]
+        shown += [value for line in text.split("\n") for value in right_values_in(line, task)]
         if shown:
-            yield f"{solution.at(position)} shows `{shown[0]}`, which may give `{task.name}` away."
+            yield f"{cell.where} shows `{shown[0]}`, which may give `{task.name}` away."
 
 
-def values_in(line: str, task: Task) -> Iterator[str]:
+def right_values_in(line: str, task: Task) -> list[object]:
     """A word or a short number counts only beside the answer's name. Many a text has a 5 in it."""
-    if isinstance(task, Function) or not task.key:
-        return
-    right, is_named = task.key[0], re.search(rf"\b{task.name}\b", line)
-    if (
-        right.kind == Kind.TEXT
-        and is_named
-        and re.search(rf"(=|\bis) *\W{re.escape(right.text)}\W*$", line)
-    ):
-        yield right.text
-    for number in NUMBER.findall(line):
-        is_telling = is_named or len(number.replace(".", "").strip("-0")) >= 3
-        if is_telling and judge(task, Answer([result_of(float(number))]), GRADER_SEED).right:
-            yield number
+    numbers = NUMBER.findall(line)
+    if re.search(rf"\b{task.name}\b", line):
+        values = [*map(float, numbers), *STATED_WORD.findall(line)]
+    else:
+        values = [float(n) for n in numbers if len(n.replace(".", "").strip("-0")) >= 3]
+    return [v for v in values if judge(task, Answer([result_of(v)]), GRADER_SEED).right]

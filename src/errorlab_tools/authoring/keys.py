@@ -4,74 +4,97 @@ import base64
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial, wraps
+from functools import partial, update_wrapper
 from typing import TYPE_CHECKING, Any
 
-from errorlab.checking.answers import Answer, Kind, Result
-from errorlab.checking.isolation import Snapshot
+from errorlab.checking.answers import Kind, Result
 from errorlab.checking.judge import judge
-from errorlab.checking.observe import GRADER_SEED, call, result_of
-from errorlab.checking.tasks import Function, Keywords, Task, Value
-from errorlab.exercises import TASKS
+from errorlab.checking.observe import GRADER_SEED
+from errorlab.checking.tasks import Case, Function, Keywords, Task
+from errorlab.checking.verdicts import Verdict
 from errorlab_tools import Refusal
-from errorlab_tools.authoring.solutions import Solution, is_hidden
-from errorlab_tools.authoring.tasks import key_of, own_function, own_value
+from errorlab_tools.authoring.markers import Marked, SolutionCell
+from errorlab_tools.authoring.solutions import Solution
+from errorlab_tools.authoring.tasks import function_task, keyless, value_task
 from errorlab_tools.grader.sandbox import runner
 from errorlab_tools.grader.sandbox.processes import Processes
 from errorlab_tools.grader.sandbox.protocol import Channel, Job, Limits
+from errorlab_tools.grader.sandbox.worker import Report, report_answers
 
 if TYPE_CHECKING:
     from errorlab_tools.grader.sandbox.run_all import RunAll
 
 MOST_CASES = 20  # Of a function's calls in handed-out cells, and as many again in hidden ones.
-NEVER_SET = (
-    "`{name}` is marked, but never set. Write `{name} = ` before the answer. A method, or a "
-    "variable inside a function, cannot be an answer."
+NO_CASES = (
+    "is never called, or has an argument that cannot be given to a student's code. Call it in a "
+    "later cell, and only with numbers, text, arrays, tables or unfitted models."
 )
-ARGUMENTS = "with numbers, text, arrays, tables or unfitted models as its arguments"
-NEVER_CALLED = (
-    f"`{{name}}` is never called {ARGUMENTS}. Call it so in a later cell, to judge it on."
-)
-UNUSABLE_CALL = (
-    "A hidden call of `{name}` cannot be tried on students' code. Take it out, or make it one that "
-    f"returns a result, {ARGUMENTS}."
+NO_KEY = {
+    Kind.BLANK: "is marked, but never set. Give that name the answer, outside any function.",
+    Kind.NOTHING: "is `None`, or returns nothing in one of its calls. Let it give a result.",
+    Kind.ERROR: "raises an error in one of its calls. Only results are judged, so take it out.",
+}
+CANNOT_BE_JUDGED = (
+    "cannot be judged. It has to give a number, a word, True or False, or a list, array or table "
+    "of up to a million entries. Mark a value that is computed from it instead."
 )
 
 
-@lru_cache(1)  # `assign` grades two trial notebooks by the key that it has just made.
 def tasks_of(solution: Solution, limits: Limits, processes: Processes) -> dict[str, Task]:
-    """With their keys. A second run, with other random numbers, has to agree."""
-    first, second = (one_run(solution, limits, processes, seed) for seed in (0, 1))
-    for name, task in first.items():
-        is_called, key = isinstance(task, Function), list(second[name].key or [])
-        if not judge(task, Answer(key if is_called else key[:1], is_called), GRADER_SEED).right:
-            raise Refusal(
-                f"{solution.at(solution.block_of(name).cell)}: `{name}` differs between two runs. "
-                "Fix the seed of whatever is random, as in `random_state=0` or `default_rng(0)`."
-            )
-    return first
-
-
-def one_run(solution: Solution, limits: Limits, processes: Processes, seed: int) -> dict[str, Task]:
-    hidden = {number for number, cell in enumerate(solution.code_cells) if is_hidden(cell)}
-    blocks = {name: solution.block_of(name).code for name in solution.points}
-    errand = partial(report_keys, solution.points, blocks, hidden)
-    job = Job(solution.code, errand, limits, processes.shared_folder(solution.data), seed)
-    reports: list[str] = []
-    runner.run(job, lambda line: reports.append(line.receive(str)), processes, 1)
-    if not reports:
-        raise Refusal(f"{solution.path.name} keeps ending Python. Restart, and run all its cells.")
-    # Only the instructor's own code has run in that process.
-    problems, tasks = pickle.loads(base64.b64decode(reports[0]))
-    positions = [i for i, cell in enumerate(solution.cells) if cell["cell_type"] == "code"]
+    """With their keys. Run as a student's copy, with other random numbers, it has to agree."""
+    data = processes.shared_folder(solution.data)
+    errand = partial(report_keys, solution.answers, solution.code_cells)
+    report = first_report(Job(solution.code, errand, limits, data, seed=1), str, processes)
+    problems, tasks = pickle.loads(base64.b64decode(report))  # No student's code has run there.
     for number, problem in problems.items():
-        raise Refusal(f"{solution.at(positions[number])} {what_happened(problem)}")
+        raise Refusal(f"{solution.code_cells[number].where} {what_happened(problem)}")
     for name, task in tasks.items():
-        if not isinstance(task, Task):
-            why = task if isinstance(task, str) else f"`{name}` {what_happened(task)}"
-            raise Refusal(f"{solution.at(solution.block_of(name).cell)}: {why}")
+        if fault := fault_in(task):
+            raise Refusal(f"{solution.answers[name].cell.where}: `{name}` {fault}")
+    shown = [cell.source for cell in solution.code_cells if not cell.is_hidden]
+    for name, verdict in verdicts_on(shown, tasks, solution, limits, processes).items():
+        if not verdict.right:
+            raise Refusal(
+                f"{solution.answers[name].cell.where}: `{name}` differs between two runs, the "
+                "second without hidden cells. Move what it needs out of those, and fix the seed of "
+                f"whatever is random, as in `random_state=0` or `default_rng(0)`. {verdict.seen}"
+            )
     return tasks
+
+
+def verdicts_on(
+    code: list[str],
+    tasks: dict[str, Task],
+    solution: Solution,
+    limits: Limits,
+    processes: Processes,
+) -> dict[str, Verdict]:
+    """What these cells would earn as a hand-in."""
+    errand = partial(report_answers, [*tasks], {name: keyless(t) for name, t in tasks.items()})
+    job = Job(code, errand, limits, processes.shared_folder(solution.data))
+    answers = first_report(job, Report, processes).answers
+    return {name: judge(task, answers[name], GRADER_SEED) for name, task in tasks.items()}
+
+
+def first_report(job: Job, kind: type, processes: Processes) -> Any:
+    reports = []
+    runner.run(job, lambda line: reports.append(line.receive(kind)), processes, 1)
+    if not reports:
+        raise Refusal("The solution keeps ending Python. Restart, and run all its cells.")
+    return reports[0]
+
+
+def fault_in(task: Any) -> str:
+    """Why nobody can be judged by it. In place of a task, there may be what stopped its making."""
+    if isinstance(task, Result):
+        return what_happened(task)
+    is_called = isinstance(task, Function)
+    if is_called and not task.cases:
+        return NO_CASES
+    for result in task.key if is_called else task.key[:1]:
+        if not result.is_whole:
+            return NO_KEY.get(result.kind, CANNOT_BE_JUDGED)
+    return ""
 
 
 def what_happened(problem: Result) -> str:
@@ -80,107 +103,68 @@ def what_happened(problem: Result) -> str:
             f"fails: `{problem.line}` raised `{problem.text}`. Mend it, or remove it. Grading has "
             "no network, no other packages than the course's, and no files but those in data/."
         )
-    what = "is too slow" if problem.kind == Kind.TIMEOUT else "ends Python, or runs out of memory"
-    return f"{what}. Make it do less work."
+    return "is too slow, runs out of memory or ends Python. Make it do less work."
 
 
-@dataclass
+def report_keys(
+    answers: dict[str, Marked], cells: list[SolutionCell], run: "RunAll", channel: Channel
+) -> None:
+    """The errand of the solution's process."""
+    namespace = run.namespace
+
+    def record_new_functions() -> None:
+        for name in answers:
+            if is_function(namespace.get(name)):
+                namespace[name] = Recorder(namespace[name], lambda: cells[run.cell].is_hidden)
+
+    run.after_each_statement = record_new_functions
+    run.all_cells(answers)
+    recorders = {name: value for name, value in namespace.items() if isinstance(value, Recorder)}
+    namespace.update({name: recorder.function for name, recorder in recorders.items()})
+
+    def task_for(answer: Marked) -> Task:
+        if recorder := recorders.get(answer.name):
+            return function_task(answer.name, answer.points, *recorder.cases(), namespace)
+        return value_task(answer.name, answer.points, answer.code, namespace)
+
+    tasks = {name: run.step(name, partial(task_for, answer)) for name, answer in answers.items()}
+    channel.send(base64.b64encode(pickle.dumps((run.problems, tasks))).decode())
+
+
+def is_function(value: object) -> bool:
+    """Not a class, and not an object that can be called, such as a fitted polynomial."""
+    return callable(value) and hasattr(value, "__name__") and not isinstance(value, type | Recorder)
+
+
 class Recorder:
-    """Stands in front of each marked function, and notes the arguments of its calls."""
+    """Stands in for a marked function, and notes the arguments of its calls."""
 
-    run: "RunAll"
-    hidden_cells: set[int]
-    calls: dict[str, dict[bytes, bool]]  # By function, each pickled case, and whether it is hidden.
-    running: set[str] = field(default_factory=set)
-    unusable: set[str] = field(default_factory=set)  # The functions with such a hidden call.
+    def __init__(self, function: Callable[..., Any], in_hidden_cell: Callable[[], bool]) -> None:
+        update_wrapper(self, function)
+        self.function, self.in_hidden_cell = function, in_hidden_cell
+        self.calls: dict[bytes, bool] = {}  # Each pickled case, and whether it is hidden.
+        self.depth = 0  # A call that it makes of itself is no case.
 
-    def watch_new_functions(self) -> None:
-        for name in self.calls:
-            function = self.run.namespace.get(name)
-            is_plain = callable(function) and not isinstance(function, type)
-            if is_plain and hasattr(function, "__name__") and not hasattr(function, "recorded"):
-                self.run.namespace[name] = self.recording(name, function)
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        is_hidden = self.in_hidden_cell()
+        if not self.depth and [*self.calls.values()].count(is_hidden) < MOST_CASES:
+            case = (*arguments, Keywords(keywords)) if keywords else arguments
+            self.calls.setdefault(pickled(case), is_hidden)
+        self.depth += 1
+        try:
+            return self.function(*arguments, **keywords)
+        finally:
+            self.depth -= 1
 
-    def recording(self, name: str, function: Any) -> Callable[..., Any]:
-        @wraps(function)
-        def recorded(*arguments: Any, **keywords: Any) -> Any:
-            if name in self.running:  # It calls itself.
-                return function(*arguments, **keywords)
-            case = pickled((*arguments, Keywords(keywords)) if keywords else arguments)
-            is_hidden, has_returned = self.run.cell in self.hidden_cells, False
-            self.running.add(name)
-            try:
-                result, has_returned = function(*arguments, **keywords), True
-            finally:
-                self.running.remove(name)
-                if is_hidden and not (case and has_returned):
-                    self.unusable.add(name)
-            if case and [*self.calls[name].values()].count(is_hidden) < MOST_CASES:
-                self.calls[name].setdefault(case, is_hidden)
-            return result
-
-        recorded.recorded = function  # type: ignore[attr-defined]
-        return recorded
+    def cases(self) -> tuple[list[Case], list[int]]:
+        """With the positions of the hidden ones. None at all, if one could not be kept."""
+        cases = [*map(pickle.loads, self.calls)] if all(self.calls) else []
+        return cases, [position for position, hidden in enumerate(self.calls.values()) if hidden]
 
 
-def pickled(case: tuple[Any, ...]) -> bytes:
+def pickled(case: Case) -> bytes:
     """Empty if it cannot travel to a student's process, as a function of the notebook's cannot."""
     with suppress(Exception):
         data = pickle.dumps(case)
         return b"" if b"__main__" in data else data
     return b""
-
-
-def report_keys(
-    points: dict[str, float],
-    blocks: dict[str, str],
-    hidden_cells: set[int],
-    run: "RunAll",
-    channel: Channel,
-) -> None:
-    """The errand of the solution's process."""
-    recorder = Recorder(run, hidden_cells, {name: {} for name in points})
-    run.after_each_statement = recorder.watch_new_functions
-    run.all_cells(points)
-    for name in points.keys() & run.namespace.keys():
-        run.namespace[name] = getattr(run.namespace[name], "recorded", run.namespace[name])
-    tasks = {
-        name: run.step(name, partial(task_for, name, worth, blocks[name], recorder))
-        for name, worth in points.items()
-    }
-    channel.send(base64.b64encode(pickle.dumps((run.problems, tasks))).decode())
-
-
-def task_for(name: str, points: Any, code: str, recorder: Recorder) -> Task | str:
-    """Or else why there can be none."""
-    namespace, calls = recorder.run.namespace, recorder.calls[name]
-    answer = namespace.get(name, ...)
-    if answer is ...:
-        return NEVER_SET.format(name=name)
-    try:
-        if not callable(answer) or isinstance(answer, type):
-            return value_task(name, points, code, namespace)
-        if not calls:
-            return NEVER_CALLED.format(name=name)
-        if name in recorder.unusable:
-            return UNUSABLE_CALL.format(name=name)
-        cases = [pickle.loads(case) for case in calls]
-        with Snapshot(namespace).isolated(answer):
-            key = [call(answer, case, namespace) for case in cases]
-        if any(result.kind == Kind.NOTHING for result in key):
-            return f"`{name}` returns nothing in one of its calls. Let it return a result in all."
-        hidden = [position for position, is_hidden in enumerate(calls.values()) if is_hidden]
-        return own_function(name, points, cases, key, hidden)
-    except ValueError as error:
-        return f"{error} Mark a value that is computed from it instead."
-
-
-def value_task(name: str, points: Any, code: str, namespace: dict[str, Any]) -> Value:
-    variables: list[str] = []
-    key = [result_of(namespace[name])]
-    with suppress(SyntaxError):  # With a magic in it, the code cannot be run on other rows.
-        variables, key = key_of(name, code, namespace)
-    task = own_value(name, points, key, variables)
-    # A resit keeps the rounding that the course's task allows, as its text still promises that.
-    decimals = getattr(TASKS.get(name), "decimals", None)
-    return task if decimals is None else replace(task, decimals=decimals)

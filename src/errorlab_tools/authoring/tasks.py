@@ -5,56 +5,42 @@ import base64
 import pickle
 import zlib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
-from errorlab.checking.answers import Kind, Result
+from errorlab.checking.answers import Kind
 from errorlab.checking.bench import Bench
 from errorlab.checking.code import free_names
 from errorlab.checking.examples import form_of
 from errorlab.checking.isolation import Namespace
-from errorlab.checking.observe import call
+from errorlab.checking.observe import GRADER_SEED, observe, result_of
 from errorlab.checking.tasks import Case, Fixed, Function, Task, Value
-
-LIMITS = "a number, a word, True or False, or a list, array or table of up to a million entries"
-
-
-def key_of(name: str, code: str, namespace: Namespace) -> tuple[list[str], list[Result]]:
-    """In a solution that has run: the variables that its code reads, and a value's key."""
-    variables = free_names(ast.parse(code))
-    bench = Bench(Task(name=name, wanted="", variables=variables), namespace, 0)
-    others = bench.results(bench.edited())[1:]
-    return variables, [call(lambda: namespace[name], (), namespace), *others]
+from errorlab.exercises import TASKS
 
 
-def own_value(
-    name: str, points: int, key: Sequence[Result], variables: Sequence[str] = ()
-) -> Value:
-    """`key` is the solution's value, and then its values on other rows of the `variables`."""
-    whole_numbers = all(number.is_integer() for number in key[0].numbers)
-    return Value(
-        name=name,
-        points=points,
-        wanted=wanted_by(name, key[:1]),
-        key=key,
-        variables=variables,
-        decimals=0 if whole_numbers and key[0].kind == Kind.NUMBERS else None,
-    )
+def value_task(name: str, points: Any, code: str, namespace: Namespace) -> Value:
+    """Its key is the solution's value, and then its values on other rows of what `code` reads."""
+    value = result_of(namespace.get(name, ...))
+    # A resit keeps the rounding that the course's task allows, as its text still promises that.
+    decimals = getattr(TASKS.get(name), "decimals", None)
+    if decimals is None and value.kind == Kind.NUMBERS and all(n % 1 == 0 for n in value.numbers):
+        decimals = 0
+    task = Value(name=name, points=points, wanted=form_of(value), key=[value], decimals=decimals)
+    with suppress(SyntaxError):  # With a magic in it, the code cannot be run on other rows.
+        task = replace(task, variables=free_names(ast.parse(code)))
+        bench = Bench(task, namespace, GRADER_SEED)
+        task = replace(task, key=[value, *bench.results(bench.edited())[1:]])
+    return task
 
 
-def own_function(
-    name: str, points: int, cases: Sequence[Case], key: Sequence[Result], hidden: Sequence[int] = ()
+def function_task(
+    name: str, points: Any, cases: Sequence[Case], hidden: Sequence[int], namespace: Namespace
 ) -> Function:
-    """`key` is what the solution's function gave for each of the cases."""
-    wanted = wanted_by(name, key)
-    return Function(
-        name=name, points=points, wanted=wanted, key=key, cases=Fixed(cases), hidden=hidden
-    )
-
-
-def wanted_by(name: str, key: Sequence[Result]) -> str:
-    if not all(result.is_whole for result in key):
-        raise ValueError(f"`{name}` cannot be judged. It has to give {LIMITS}.")
-    return " or ".join(dict.fromkeys(map(form_of, key)))
+    """Its key is what the solution's function gives for each of the cases."""
+    task = Function(name=name, points=points, wanted="", cases=Fixed(cases), hidden=hidden)
+    key = observe(task, namespace, GRADER_SEED).results
+    return replace(task, key=key, wanted=" or ".join(dict.fromkeys(map(form_of, key))))
 
 
 def keyless(task: Task) -> Task:

@@ -31,7 +31,6 @@ def assign(
         processes.warm_up(limits.confined)
         from errorlab_tools.authoring.handout import hand_out
         from errorlab_tools.authoring.solutions import read_solution
-        from errorlab_tools.grader.running import Machine
 
         marked, target = read_solution(solution), out / f"{solution.stem}.ipynb"
         if solution.resolve().is_relative_to(out.resolve()):
@@ -40,7 +39,7 @@ def assign(
             raise Refusal(f"{out} would be handed out as data. Give --out another folder.")
         if target.exists() and b"errorlab-tasks" not in target.read_bytes():
             raise Refusal(f"{target} is not an earlier hand-out. Move it, or give another --out.")
-        files, warnings = hand_out(marked, self_check, limits, Machine(processes, limits.confined))
+        files, warnings = hand_out(marked, self_check, limits, processes)
         write_files(out, files)
     tasks, points = count(len(marked.points), "task"), sum(marked.points.values())
     written = "a written answer" if marked.question else "no written answer"

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from errorlab.display.wording import count
 from errorlab_tools.cli import terminal
 from errorlab_tools.course.files import dead_links, place_of
-from errorlab_tools.course.student_copy import Outcome, copy_course
+from errorlab_tools.course.student_copy import Outcome, copy_course, left_off
 
 MY_COURSE = Path("my-course")
 NEWER = """\
@@ -32,7 +32,7 @@ def start(
     if launch:
         from errorlab_tools.course import lab
 
-        notebook = lab.left_off(folder, outcomes)
+        notebook = left_off(outcomes)
         terminal.say(f"Opening {notebook.name}. If no browser opens, use the address below.")
         terminal.say("To stop, save your notebooks and press Ctrl-C twice here.")
         lab.launch(folder, notebook, port)

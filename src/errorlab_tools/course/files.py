@@ -79,33 +79,26 @@ def cells_in(path: Path) -> list[Cell]:
 
 
 def as_bytes(notebook: Notebook) -> bytes:
-    return f"{json.dumps(notebook, indent=1, ensure_ascii=False)}\n".encode()
+    return f"{json.dumps(notebook, indent=1, ensure_ascii=False, sort_keys=True)}\n".encode()
 
 
-def files_in(folder: Path) -> dict[str, bytes]:
-    """By their places, which begin with the folder's name. Hidden files and caches are left out."""
-    places = {path.relative_to(folder.parent).as_posix(): path for path in folder.rglob("*")}
+def files_in(folder: Path, prefix: str = "") -> dict[str, bytes]:
+    """By their places in the folder, after the prefix. Hidden files and caches are left out."""
+    places = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
     return {
-        place: path.read_bytes()
-        for place, path in places.items()
-        if path.is_file() and not re.search(r"/\.|__pycache__", place)
+        prefix + place: path.read_bytes()
+        for place, path in sorted(places.items())
+        if path.is_file() and not re.search(r"(^|/)\.|__pycache__", place)
     }
 
 
-def copy_companions(folder: Path) -> None:
-    """The data and pictures that lie beside the lessons. A file that is there already is kept."""
-    for place, content in files_in(HOME / "notebooks").items():
-        target = folder / place.removeprefix("notebooks/")
-        if target.suffix != ".ipynb" and not target.exists():
-            write(content, target)
+def new_cell(kind: str, source: str, id: str, tags: list[str] | None = None) -> Cell:
+    cell = {"cell_type": kind, "id": id, "metadata": {"tags": tags} if tags else {}}
+    return not_run(cell | {"source": source.splitlines(keepends=True)})
 
 
-def write(content: bytes, path: Path) -> None:
-    """All or nothing. Half a notebook, left by a full disk, would pass for a student's own."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.new")
-    draft.write_bytes(content)
-    draft.replace(path)
+def not_run(cell: Cell) -> Cell:
+    return cell | {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else cell
 
 
 def source_of(cell: Cell) -> str:
@@ -131,9 +124,7 @@ def lesson_titles() -> dict[str, str]:
 
 def without_outputs(notebook: Notebook) -> Notebook:
     """Saved outputs would give the guesses away, and make cells look as if they had run."""
-    not_run: Cell = {"outputs": [], "execution_count": None}
-    cells = [cell | not_run if cell["cell_type"] == "code" else cell for cell in notebook["cells"]]
-    return notebook | {"cells": cells}
+    return notebook | {"cells": [not_run(cell) for cell in notebook["cells"]]}
 
 
 def keep_still_pictures(model: dict[str, Any], **_: object) -> None:

@@ -1,10 +1,7 @@
 """The JupyterLab that `errorlab start` opens."""
 
-import json
 import os
 import sysconfig
-from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -12,11 +9,11 @@ from ipykernel.kernelspec import KERNEL_NAME, RESOURCES, get_kernel_dict
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyterlab.labapp import LabApp
 
-from errorlab_tools.course import files
-from errorlab_tools.course.student_copy import Outcome
+from errorlab_tools.course.files import PACKAGE
 
 # JupyterLab's record of the open tabs. Its usual one is shared with the student's other projects.
 WORKSPACES = ".jupyter/workspaces"
+SETTINGS = PACKAGE / "data/lab"
 
 
 class CourseKernels(KernelSpecManager):
@@ -29,19 +26,6 @@ class CourseKernels(KernelSpecManager):
         return KernelSpec(resource_dir=RESOURCES, **kernel)
 
 
-def left_off(folder: Path, outcomes: Mapping[Path, Outcome]) -> Path:
-    """The notebook that was last in front, or else the last one worked in, or else the first."""
-    for workspace in (folder / WORKSPACES).glob("default-*"):
-        with suppress(ValueError, LookupError):
-            tab = json.loads(workspace.read_bytes())["data"]["layout-restorer:data"]["main"]
-            in_front = folder / tab["current"].removeprefix("notebook:")
-            if in_front.is_file():
-                return in_front
-    begun = (Outcome.WORKED_IN, Outcome.WORKED_IN_OLDER)
-    worked_in = [path for path, outcome in outcomes.items() if outcome in begun]
-    return max(worked_in, key=os.path.getmtime, default=next(iter(outcomes)))
-
-
 def launch(folder: Path, notebook: Path, port: int | None) -> None:
     """JupyterLab, with its own defaults for the token and the loopback address."""
     options = [
@@ -51,9 +35,9 @@ def launch(folder: Path, notebook: Path, port: int | None) -> None:
         "--MappingKernelManager.transport_encryption=auto",
         "--allow-root",
         f"--LabApp.default_url=/lab/tree/{quote(notebook.relative_to(folder).as_posix())}",
-        f"--LabApp.extra_labextensions_path={files.PACKAGE / 'data/lab'}",
+        f"--LabApp.extra_labextensions_path={SETTINGS}",
         f"--LabApp.workspaces_dir={folder.resolve() / WORKSPACES}",
-        f"--LabApp.app_settings_dir={files.PACKAGE / 'data/lab'}",  # No offer of news.
+        f"--LabApp.app_settings_dir={SETTINGS}",  # No offer of news.
         "--ContentsManager.pre_save_hook=errorlab_tools.course.files.keep_still_pictures",
     ]
     if port is not None:

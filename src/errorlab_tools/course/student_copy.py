@@ -6,6 +6,7 @@ So the file itself tells whether it is still as it was handed out, and whether t
 
 import hashlib
 import json
+import os
 from enum import StrEnum
 from pathlib import Path
 
@@ -24,34 +25,50 @@ class Outcome(StrEnum):
 
 
 def copy_course(folder: Path) -> dict[Path, Outcome]:
-    """Adds the missing notebooks and updates the untouched ones. Says what became of each."""
-    files.copy_companions(folder / "notebooks")
+    """Adds the missing files, and updates the untouched notebooks. Says what became of those."""
+    for place, content in files.files_in(files.HOME / "notebooks").items():
+        companion = folder / "notebooks" / place  # The lessons' data and pictures.
+        if companion.suffix != ".ipynb" and not companion.exists():
+            write(content, companion)
     targets = {folder / files.place_of(source): source for source in files.course_order()}
     return {target: hand_out(source, target) for target, source in targets.items()}
+
+
+def left_off(outcomes: dict[Path, Outcome]) -> Path:
+    """The notebook that was last worked in, or else the first."""
+    begun = (Outcome.WORKED_IN, Outcome.WORKED_IN_OLDER)
+    worked_in = [path for path, outcome in outcomes.items() if outcome in begun]
+    return max(worked_in, key=os.path.getmtime, default=next(iter(outcomes)))
 
 
 def hand_out(source: Path, target: Path) -> Outcome:
     newest = files.without_outputs(files.read(source))
     newest_edition = fingerprint(newest)
-    newest["metadata"] |= {"errorlab": {"edition": newest_edition}}
-    outcome = outcome_for(target, source, newest_edition)
+    newest["metadata"]["errorlab"] = {"edition": newest_edition}
+    outcome = outcome_for(target, newest_edition)
     if outcome in (Outcome.ADDED, Outcome.UPDATED):
-        files.write(files.as_bytes(newest), target)
+        write(files.as_bytes(newest), target)
     return outcome
 
 
-def outcome_for(target: Path, source: Path, newest_edition: str) -> Outcome:
+def write(content: bytes, path: Path) -> None:
+    """All or nothing. Half a notebook, left by a full disk, would pass for a student's own."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_bytes(content)
+    draft.replace(path)
+
+
+def outcome_for(target: Path, newest_edition: str) -> Outcome:
     if not target.exists():
         return Outcome.ADDED
-    if target.samefile(source):  # The course was started in the clone itself.
-        return Outcome.UNTOUCHED
     try:
         theirs = files.read(target)
-        edition = theirs["metadata"].get("errorlab", {}).get("edition")
+        edition = theirs["metadata"]["errorlab"]["edition"]
         untouched = fingerprint(theirs) == edition
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return Outcome.WORKED_IN  # Whatever this is, it may be all that they have left.
-    if edition in (newest_edition, None):
+    if edition == newest_edition:
         return Outcome.UNTOUCHED if untouched else Outcome.WORKED_IN
     return Outcome.UPDATED if untouched else Outcome.WORKED_IN_OLDER
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from errorlab.checking.blanks import BLANK_CODE
-from errorlab_tools.authoring.solutions import PLACEHOLDER
+from errorlab_tools.authoring.markers import PLACEHOLDER
 from errorlab_tools.course import files as course
 from errorlab_tools.grader.scheme import COURSE, USUAL
 

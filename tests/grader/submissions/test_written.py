@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from helpers import BLANKS, ROOT, ex1, markdown, notebook, students_in, write
 
-from errorlab_tools.course.site.downloads import write_downloads
+from errorlab_tools.course.site.downloads import downloads
 from errorlab_tools.grader.sample import filled_in
 from errorlab_tools.grader.scheme import COURSE, Scheme
 from errorlab_tools.grader.submissions.notebooks import read_notebook
@@ -35,13 +35,14 @@ def first_release_with(change):
     return json.dumps(book)
 
 
-def test_an_untouched_exercise_has_no_answer(tmp_path):
+def test_an_untouched_exercise_has_no_answer():
     second_release = zipfile.ZipFile(ROOT / "tests/grader/second_results.zip")
     earlier = [FIRST_RELEASE, second_release.read("blank/ex3_mape.ipynb")]
-    write_downloads(tmp_path, "https://example.org/course")
+    offered = downloads("https://example.org/course")
     for data in [
         *earlier,
-        *(path.read_bytes() for path in [*BLANKS, *tmp_path.glob("exercises/*")]),
+        *(path.read_bytes() for path in BLANKS),
+        *(offered[f"exercises/{path.name}"] for path in BLANKS),
     ]:
         read = read_notebook(data, SCHEME)
         assert not read.written and not own_prose(read.prose, read.parts[0])

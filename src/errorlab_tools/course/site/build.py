@@ -13,8 +13,9 @@ from sphinx.util.docutils import docutils_namespace
 
 from errorlab import explorers
 from errorlab.display.live import SCRIPT
+from errorlab_tools.archives import write_files
 from errorlab_tools.course import files
-from errorlab_tools.course.site.downloads import relinked, write_downloads
+from errorlab_tools.course.site.downloads import downloads, relinked
 from errorlab_tools.course.site.frames import write_frames
 from errorlab_tools.course.site.pages import Pages
 from errorlab_tools.course.site.runtime import write_runtime
@@ -53,21 +54,18 @@ def build(folder: Path, url: str | None, has_python: bool, progress: Progress) -
             written = pool.map(partial(write_frames, site / "live"), names)
             drawn = progress(written, len(names), "Drawing the explorers' frames")
             pages = Pages(dict(zip(names, drawn, strict=True)), has_python, bool(url))
-        files.write(SCRIPT.encode(), site / "live/live.js")
         texts = {
             path.stem: pages.of_notebook(path)
             for path in progress(course, len(course), "Writing the pages")
         }
-        texts["index"] = pages.front()
         metrics = files.HOME / "docs/metrics.md"
-        texts["metrics"] = relinked(metrics.read_text(encoding="utf-8"), metrics)
-        for name, text in texts.items():
-            files.write(text.encode(), source / f"{name}.md")
-        files.copy_companions(source)  # Sphinx publishes only the pictures that a page shows.
+        texts |= {"index": pages.front(), "metrics": relinked(metrics.read_text("utf-8"), metrics)}
+        write_files(source, files.files_in(files.HOME / "notebooks"))  # For the pages' pictures.
+        write_files(source, {f"{name}.md": text.encode() for name, text in texts.items()})
+        # Without .nojekyll, GitHub Pages would leave out _static.
+        write_files(site, downloads(url) | {"live/live.js": SCRIPT.encode(), ".nojekyll": b""})
         if has_python:
             write_runtime(site / "python")
-        write_downloads(site, url)
         with docutils_namespace():
             Sphinx(source, None, site, scratch, "html", SETTINGS, status=None).build()
-        (site / ".nojekyll").touch()  # GitHub Pages would otherwise leave out _static.
         shutil.copytree(site, folder, dirs_exist_ok=True)

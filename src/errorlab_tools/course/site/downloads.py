@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from errorlab_tools.course import files
-from errorlab_tools.course.wheel import write_wheel
+from errorlab_tools.course.wheel import wheel
 
 # The libraries have no versions here, so pip keeps whichever the machine already has.
 INSTALL = """\
@@ -21,18 +21,21 @@ if importlib.util.find_spec("errorlab") is None:
     importlib.invalidate_caches()"""
 
 
-def write_downloads(site: Path, url: str | None) -> None:
+def downloads(url: str | None) -> dict[str, bytes]:
     """With a `url`, each notebook installs the package from there, and links to the pages."""
-    install = url and INSTALL.format(wheel=f"{url}/{write_wheel(site).name}")
+    offered = {}
+    if url:
+        name, content = wheel()
+        offered[name] = content
+        install = files.new_cell("code", INSTALL.format(wheel=f"{url}/{name}"), "install")
     for path in files.course_order():
         notebook = files.read(path)
-        if install:
+        if url:
             for cell in notebook["cells"]:
                 cell["source"] = relinked(files.source_of(cell), path, f"{url}/{{}}.html")
-            notebook["cells"].insert(
-                0, {"cell_type": "code", "id": "install", "metadata": {}, "source": install}
-            )
-        files.write(files.as_bytes(files.without_outputs(notebook)), site / files.place_of(path))
+            notebook["cells"].insert(0, install)
+        offered[files.place_of(path)] = files.as_bytes(files.without_outputs(notebook))
+    return offered
 
 
 def relinked(text: str, path: Path, address: str = "{}.md") -> str:

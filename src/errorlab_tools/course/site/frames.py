@@ -7,7 +7,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from errorlab import explorers
-from errorlab_tools.course import files
+from errorlab_tools.archives import write_files
 from errorlab_tools.course.site.pages import live
 
 CHARACTERS_PER_FILE = 200_000
@@ -22,6 +22,6 @@ def write_frames(folder: Path, name: str) -> str:
         for first in numbers[::per_file]:
             text = json.dumps(explorer.frames(numbers[first : first + per_file]))
             # Not named .gz, which some servers would have the browser unpack, and others not.
-            file = folder / f"{name}/{first // per_file}.frames"
-            files.write(gzip.compress(text.encode(), compresslevel=6, mtime=0), file)
+            packed = gzip.compress(text.encode(), compresslevel=6, mtime=0)
+            write_files(folder, {f"{name}/{first // per_file}.frames": packed})
     return live(name, explorer.html(), setup | {"name": name, "perFile": per_file})

@@ -65,4 +65,5 @@ def write_runtime(folder: Path) -> None:
         needed = [(name, wheel.read(name)) for name in wheel.namelist() if not UNUSED.search(name)]
         wheel.extract("numpy-2.6.0.dist-info/licenses/LICENSE.txt", folder / "licences")
     entry_point = "in_browser.py", (PACKAGE / "course/site/in_browser.py").read_bytes()
-    (folder / "packages.zip").write_bytes(zipped([*needed, *files_in(HELPER).items(), entry_point]))
+    ours = [*files_in(HELPER, "errorlab/").items(), entry_point]
+    (folder / "packages.zip").write_bytes(zipped(needed + ours))

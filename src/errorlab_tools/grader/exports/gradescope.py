@@ -1,7 +1,6 @@
 """The autograder that is uploaded to Gradescope, and the results that it writes there."""
 
 import json
-import tempfile
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from errorlab_tools.archives import zipped
 from errorlab_tools.authoring.solutions import files_of
 from errorlab_tools.course.files import PACKAGE
-from errorlab_tools.course.wheel import write_wheel
+from errorlab_tools.course.wheel import wheel
 from errorlab_tools.grader.exports.pages import feedback_text, views_of
 from errorlab_tools.grader.marking.marks import Mark
 from errorlab_tools.grader.record.contents import Settings
@@ -30,10 +29,8 @@ def autograder(settings: Settings, scheme: Scheme) -> bytes:
         files |= files_of(solution)
     names = [Path(exercise).name for exercise in settings.exercises or []]
     settings = replace(settings, exercises=names)  # Without the folders on this machine.
-    with tempfile.TemporaryDirectory() as folder:
-        wheel = write_wheel(Path(folder), with_tools=True)
-        files[wheel.name] = wheel.read_bytes()
-    return zipped([*files.items(), (SETTINGS, json.dumps(asdict(settings)).encode())])
+    files[SETTINGS] = json.dumps(asdict(settings)).encode()
+    return zipped([*files.items(), wheel(with_tools=True)])
 
 
 def settings_in(source: Path) -> Settings:

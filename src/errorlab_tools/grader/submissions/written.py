@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from errorlab_tools.authoring.solutions import PLACEHOLDER
+from errorlab_tools.authoring.markers import PLACEHOLDER
 from errorlab_tools.grader.scheme import Part, Scheme
 from errorlab_tools.grader.similar.published import not_handed_out
 
