@@ -14,7 +14,6 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from errorlab.checking.blanks import answered
 from errorlab.exercises.practice import find_practice
 from errorlab_tools import Refusal
 from errorlab_tools.authoring.handout import METADATA, exercise_cells, notebook_of
@@ -55,7 +54,7 @@ def executed(path: Path) -> bytes:
 
 def with_worked_answer(cell: str, name: str) -> str:
     task = find_practice(name)
-    assert task and not answered(cell, [name]), f"The practice {name} has no blank."
+    assert task and "..." in cell, f"The practice {name} has no blank."
     return cell.replace(f'check("{name}")', f'{task.worked}\ncheck("{name}")')
 
 
