@@ -9,6 +9,7 @@ import json
 import random
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -71,7 +72,7 @@ def require_full_marks(solution: Solution, machine: Machine) -> None:
 
 def exercise_from(solution: Solution) -> bytes:
     # A name goes between quotes, which the blank shows.
-    exercise = notebook_of(exercise_cells(solution, PARTS[solution.name].key))
+    exercise = notebook_of(exercise_cells(replace(solution, name=PARTS[solution.name].key)))
     return exercise.replace(b'"student = ..."', rb'"student = \"...\""')
 
 

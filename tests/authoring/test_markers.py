@@ -43,7 +43,7 @@ def assign(tmp_path, machine):
         ([marked("a = 1"), "1 / 0"], 3, "ZeroDivisionError.*Mend it"),
         ([marked("a = open('elsewhere.csv')")], 2, "no files but those in data/"),
         ([marked("a = 1"), "while True: pass"], 3, "too slow"),
-        ([marked("a = np.random.rand()")], 2, "differs between two runs.*fix the seed"),
+        ([marked("a = np.random.rand()")], 2, "differs between two runs. Fix the seed"),
         ([marked("a = np.random.default_rng().normal(size=9)")], 2, "differs between two runs"),
         ([marked("b = 1")], 2, "`a` is marked, but never set"),
         ([marked("def a(x):\n    return x")], 2, "`a` is never called.*Call it"),
@@ -188,6 +188,24 @@ def test_a_function_is_judged_on_text_tables_keywords_and_unfitted_models(assign
     )
     marks = grade("in", exercises=["own.ipynb"], written_points=5).results.marks
     assert [(mark.points, mark.scheme.maximum) for mark in marks] == [(2, 2), (0, 2)]
+
+
+def test_a_written_answer_that_is_left_blank_raises_no_doubt(assign, tmp_path, grade):
+    model = markdown("**Your answer**\n\n![](attachment:a.png)")
+    assign(marked("a = 1"), markdown("Why?"), model | {"attachments": {"a.png": {"x": "Secret"}}})
+    blank = tmp_path / "handout/own.ipynb"
+    assert "Secret" not in blank.read_text("utf-8")
+    write(tmp_path, {"in/ann/a.ipynb": filled_in(blank, {"a": "1"})})
+    (mark,) = grade("in", exercises=["own.ipynb"]).results.marks
+    assert (mark.points, mark.standing) == (1, "graded")
+
+
+def test_the_calls_that_a_function_makes_of_itself_are_no_cases(assign, tmp_path, grade):
+    body = marked("return a(n - 1, total + n) if n else total").replace("\n", "\n    ")
+    assign(f"def a(n, total=0):\n    {body}", "a(3), a(4)")
+    right = filled_in(tmp_path / "handout/own.ipynb", {"a": "return n * (n + 1) // 2"})
+    write(tmp_path, {"in/ann/a.ipynb": right})
+    assert grade("in", exercises=["own.ipynb"]).results.marks[0].points == 1
 
 
 def test_an_answer_that_builds_on_a_wrong_one_is_told_so(assign, tmp_path, grade):

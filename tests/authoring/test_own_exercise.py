@@ -223,12 +223,16 @@ def test_a_copy_of_an_exercise_with_other_data_is_a_resit(assign, tmp_path, grad
         "solved/a.ipynb": tmp_path / "resit.ipynb",
         "typed/a.ipynb": filled_in(handout, PUBLIC_NUMBERS[index] | {"answer-resit": "So."}),
         "wrong/a.ipynb": filled_in(handout, wrong),
+        "blank/a.ipynb": handout,
         "old/a.ipynb": filled_in(BLANKS[index], PUBLIC_NUMBERS[index]),
     }
     assert "hand in is this one: `resit.ipynb`" in handout.read_text("utf-8")
     grade(write(tmp_path / "in", files), exercises=["resit.ipynb"])
-    assert points_in(tmp_path / "out") == {"solved": 20, "typed": 0, "wrong": 0, "old": 0}
+    assert points_in(tmp_path / "out") == dict.fromkeys(["typed", "wrong", "blank", "old"], 0) | {
+        "solved": 20
+    }
     assert [id for id, row in students_in(tmp_path / "out").items() if row["held"]] == ["old"]
+    assert students_in(tmp_path / "out")["blank"]["status"] == "graded"
     assert students_in(tmp_path / "out")["typed"]["written"] == {"resit": "So."}
     with pytest.raises(Refusal, match="Two of the exercises have"):
         grade("in", out="both", exercises=[index + 1, "resit.ipynb"])

@@ -29,7 +29,6 @@ FIRST_CELL = """\
 from errorlab import check, hint, use_tasks
 
 use_tasks("{}")"""
-COURSE_FILE = re.compile(r"(?<=`)exercises/ex\d\w+\.ipynb(?=`)")
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
 STATED_WORD = re.compile(r"""(?:=|\bis) *["'`*]+([^"'`*]+)\W*$""")  # Not one option of several.
 FORMULA = re.compile(r"(?:= |return )(.{21,})")
@@ -58,9 +57,7 @@ def hand_out(
 
 def own_notebook(solution: Solution, declared: str) -> bytes:
     """The exercise, between a cell that declares its tasks and one that checks them."""
-    cells = exercise_cells(solution, solution.name)
-    for cell in cells:  # A resit is a copy of an exercise that names its own file.
-        cell["source"] = [COURSE_FILE.sub(solution.path.name, line) for line in cell["source"]]
+    cells = exercise_cells(solution)
     first_code = [cell["cell_type"] for cell in cells].index("code")
     first_cell = FIRST_CELL.format(NAME_LINE.format(solution.name), declared)
     cells.insert(first_code, new_cell("code", first_cell, "errorlab-tasks"))
@@ -69,17 +66,17 @@ def own_notebook(solution: Solution, declared: str) -> bytes:
     return notebook_of(cells)
 
 
-def exercise_cells(solution: Solution, key: str) -> list[Cell]:
+def exercise_cells(solution: Solution) -> list[Cell]:
     """The cells that are handed out. They keep no output, and no metadata but their tags."""
     cells = []
     for position, cell in enumerate(solution.cells):
-        source, tags = cell.blank, cell.tags
-        if cell.is_written:
-            source, tags = f"**Your answer to exercise {key}**\n\n{source}", [f"answer-{key}"]
-        if not cell.is_hidden:
-            names = ["id"] if cell.is_written else ["id", "attachments"]  # Its pictures may answer.
-            kept = {name: cell.saved[name] for name in names if name in cell.saved}
-            cells.append(new_cell(cell.kind, source, f"cell-{position}", tags) | kept)
+        if cell.is_hidden:
+            continue
+        tags = [f"answer-{solution.name}"] if cell.is_written else cell.tags
+        names = ["id"] if cell.is_written else ["id", "attachments"]  # Its pictures may answer.
+        kept = {name: cell.saved[name] for name in names if name in cell.saved}
+        source = solution.handed_out[position]
+        cells.append(new_cell(cell.kind, source, f"cell-{position}", tags) | kept)
     return cells
 
 
@@ -127,7 +124,8 @@ def warnings(solution: Solution, task: Task) -> Iterator[str]:
             "matters, ask for its logarithm."
         )
     formulas = FORMULA.findall(solution.answers[task.name].code)
-    for cell, text in zip(solution.cells, solution.handed_out, strict=True):
+    for cell in solution.cells:
+        text = cell.blank
         shown = [formula for formula in formulas if formula in text]
         shown += [value for line in text.split("\n") for value in right_values_in(line, task)]
         if shown:

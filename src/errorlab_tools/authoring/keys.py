@@ -55,9 +55,10 @@ def tasks_of(solution: Solution, limits: Limits, processes: Processes) -> dict[s
     for name, verdict in verdicts_on(shown, tasks, solution, limits, processes).items():
         if not verdict.right:
             raise Refusal(
-                f"{solution.answers[name].cell.where}: `{name}` differs between two runs, the "
-                "second without hidden cells. Move what it needs out of those, and fix the seed of "
-                f"whatever is random, as in `random_state=0` or `default_rng(0)`. {verdict.seen}"
+                f"{solution.answers[name].cell.where}: `{name}` differs between two runs. Fix the "
+                "seed of whatever is random, as in `random_state=0` or `default_rng(0)`, and leave "
+                "out timings. Move what it needs out of hidden cells, which the second run lacks. "
+                f"{verdict.seen}"
             )
     return tasks
 

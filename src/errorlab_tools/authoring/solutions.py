@@ -20,13 +20,14 @@ from errorlab_tools.authoring.markers import (
 from errorlab_tools.course.files import cells_in, files_in, title_of
 
 NAME_LINE = "# This is the exercise `{}`."  # It begins a hand-out, and the grader reads it.
+COURSE_FILE = re.compile(r"(?<=`)exercises/ex\d\w+\.ipynb(?=`)")
 MOST_DATA = 200_000_000  # bytes
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
     path: Path
-    name: str
+    name: str  # Its key: the file's name, or the course's number for it.
     title: str
     cells: list[SolutionCell]
     answers: dict[str, Marked]
@@ -51,7 +52,13 @@ class Solution:
 
     @cached_property
     def handed_out(self) -> list[str]:
-        return [cell.blank for cell in self.cells]
+        return [*map(self.as_handed_out, self.cells)]
+
+    def as_handed_out(self, cell: SolutionCell) -> str:
+        if cell.is_written:
+            return f"**Your answer to exercise {self.name}**\n\n{cell.blank}"
+        # A resit is a copy of an exercise that names its own file.
+        return cell.blank if self.name.isdigit() else COURSE_FILE.sub(self.path.name, cell.blank)
 
     @cached_property
     def edition(self) -> str:

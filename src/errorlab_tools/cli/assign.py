@@ -33,10 +33,9 @@ def assign(
         from errorlab_tools.authoring.solutions import read_solution
 
         marked, target = read_solution(solution), out / f"{solution.stem}.ipynb"
-        if solution.resolve().is_relative_to(out.resolve()):
-            raise Refusal(f"{out} holds the solution. Give --out a folder of its own.")
-        if out.resolve().is_relative_to(solution.resolve().with_name("data")):
-            raise Refusal(f"{out} would be handed out as data. Give --out another folder.")
+        source, folder = solution.resolve(), out.resolve()
+        if source.is_relative_to(folder) or folder.is_relative_to(source.with_name("data")):
+            raise Refusal(f"{out} holds the solution, or lies in its data. Give another --out.")
         if target.exists() and b"errorlab-tasks" not in target.read_bytes():
             raise Refusal(f"{target} is not an earlier hand-out. Move it, or give another --out.")
         files, warnings = hand_out(marked, self_check, limits, processes)

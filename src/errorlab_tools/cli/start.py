@@ -40,9 +40,11 @@ def start(
 
 def show_outcomes(folder: Path, outcomes: dict[Path, Outcome]) -> None:
     total = Counter(outcomes.values())
-    added, updated = (count(total[kind], "notebook") for kind in (Outcome.ADDED, Outcome.UPDATED))
+    added = count(total[Outcome.ADDED], "notebook")
     terminal.say(f"Your course is in {folder.resolve()} ({added} added).")
-    if total[Outcome.UPDATED]:
-        terminal.say(f"Brought up to date: {updated} that you had not worked in.")
+    if updated := total[Outcome.UPDATED]:
+        terminal.say(
+            f"Brought up to date: {count(updated, 'notebook')} that you had not worked in."
+        )
     if older := [place_of(path) for path in outcomes if outcomes[path] == Outcome.WORKED_IN_OLDER]:
         terminal.say(NEWER.format("\n  ".join(older)), "yellow")
