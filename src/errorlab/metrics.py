@@ -76,7 +76,7 @@ def coverage(y_true: ArrayLike, low: ArrayLike, high: ArrayLike) -> float:
 
     Two separately fitted quantiles can cross. A row whose low is above its high is not covered.
     """
-    y_true, low, high = aligned({"y_true": y_true, "low": low, "high": high})
+    y_true, low, high = aligned(y_true=y_true, low=low, high=high)
     if (low > high).all():
         raise ValueError("low is above high in every row. The order is y_true, low, high.")
     return float(np.mean((low <= y_true) & (y_true <= high)))
@@ -110,14 +110,18 @@ def mape(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: Weights = None)
 
     It favours low predictions, because the rows with small true values weigh most.
     """
-    truth, y_pred = paired(y_true, y_pred)
-    if (truth == 0).any():
+    return _mean(np.abs(residuals(y_true, y_pred) / _divisors(y_true)), y_true, sample_weight)
+
+
+def _divisors(y_true: ArrayLike) -> Floats:
+    y = vector(y_true, "y_true")
+    if (y == 0).any():
         raise ValueError(
-            f"MAPE divides by y_true, which is zero at position {(truth == 0).argmax()}. "
+            f"MAPE divides by y_true, which is zero at position {(y == 0).argmax()}. "
             "With a few zeros, use MAE or WAPE. With mostly zeros, those reward predicting "
             "nothing: use RMSE, or the pinball loss."
         )
-    return _mean(np.abs((truth - y_pred) / truth), y_true, sample_weight)
+    return y
 
 
 def smape(y_true: ArrayLike, y_pred: ArrayLike) -> float:
@@ -146,9 +150,7 @@ def usual_step(y_train: ArrayLike | None) -> float:
 
 def best_constant_for_mape(y_true: ArrayLike, *, sample_weight: Weights = None) -> float:
     """The one prediction with the lowest MAPE: a median in which each row weighs 1 / |y|."""
-    y = vector(y_true, "y_true")
-    if (y == 0).any():
-        raise ValueError("MAPE divides by y_true, which holds a zero.")
+    y = _divisors(y_true)
     weights = row_weights(y_true, sample_weight) / np.abs(y)
     return float(np.quantile(y, 0.5, weights=weights, method="inverted_cdf"))
 

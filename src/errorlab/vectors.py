@@ -1,23 +1,19 @@
 """Turns lists, arrays and Series into plain vectors of floats, or says why it cannot."""
 
-import sys
 from itertools import pairwise
-from typing import TYPE_CHECKING, TypeGuard
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 Floats = NDArray[np.float64]
 
 
-def vector(values: ArrayLike, name: str) -> Floats:
+def vector(values: Any, name: str) -> Floats:
     """One finite float per row. Floats, because squaring an integer can overflow silently."""
     try:
         # A torch tensor may be on a GPU, or of a type that NumPy lacks, such as bfloat16.
-        array = np.asarray(values.tolist() if hasattr(values, "detach") else values)  # type: ignore[union-attr]
+        array = np.asarray(values.tolist() if hasattr(values, "detach") else values)
         # With a time zone, pandas' dates arrive as objects that would turn into numbers.
         dates = array.dtype == object and any(hasattr(item, "tzinfo") for item in array.flat)
         if dates or array.dtype.kind in "cmM":
@@ -35,13 +31,14 @@ def vector(values: ArrayLike, name: str) -> Floats:
         raise ValueError(f"{name} is empty.")
     if array.ndim != 1:
         raise ValueError(f"{name} must hold one number per row, but has shape {array.shape}.")
-    for fault, where in (("NaN (a missing value)", np.isnan), ("infinity", np.isinf)):
-        if where(array).any():
-            raise ValueError(f"{name} holds {fault} at position {where(array).argmax()}.")
+    if not (finite := np.isfinite(array)).all():
+        raise ValueError(
+            f"{name} holds NaN (a missing value) or infinity at position {finite.argmin()}."
+        )
     return array
 
 
-def aligned(columns: dict[str, ArrayLike]) -> list[Floats]:
+def aligned(**columns: Any) -> list[Floats]:
     """Named columns as vectors in which position i is the same row."""
     vectors = {name: vector(values, name) for name, values in columns.items()}
     for (first, a), (second, b) in pairwise(vectors.items()):
@@ -49,7 +46,7 @@ def aligned(columns: dict[str, ArrayLike]) -> list[Floats]:
             raise ValueError(
                 f"The lengths differ: {first} has {len(a)} values and {second} has {len(b)}."
             )
-    indexes = {n: y.index for n, y in columns.items() if has_index(y)}
+    indexes = {name: values.index for name, values in columns.items() if hasattr(values, "iloc")}
     for first, second in pairwise(indexes):
         if not indexes[first].equals(indexes[second]):
             raise ValueError(
@@ -59,20 +56,14 @@ def aligned(columns: dict[str, ArrayLike]) -> list[Floats]:
     return list(vectors.values())
 
 
-def has_index(values: object) -> TypeGuard["pd.Series | pd.DataFrame"]:
-    # Whoever holds a Series has imported pandas. Nobody else should wait for it.
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(values, pandas.Series | pandas.DataFrame)
-
-
 def paired(y_true: ArrayLike, y_pred: ArrayLike) -> list[Floats]:
-    return aligned({"y_true": y_true, "y_pred": y_pred})
+    return aligned(y_true=y_true, y_pred=y_pred)
 
 
 def row_weights(y_true: ArrayLike, sample_weight: ArrayLike | None) -> Floats:
     if sample_weight is None:
         return np.ones(len(y_true))  # type: ignore[arg-type]
-    _, weights = aligned({"y_true": y_true, "sample_weight": sample_weight})
+    _, weights = aligned(y_true=y_true, sample_weight=sample_weight)
     if (weights < 0).any() or not weights.any():
         raise ValueError("sample_weight must have no negative values, and at least one above zero.")
     return weights

@@ -132,12 +132,12 @@ def test_bad_input_is_named():
     for call, cause in [
         (lambda: report(series, shuffled), "indexes"),
         (lambda: compare(Y, {"a": series, "b": shuffled}), "indexes of model 'a' and model 'b'"),
-        (lambda: report([1], [1]), "at least 2 rows, and there is only 1"),
+        (lambda: report([1], [1]), "at least 2 rows or groups, and only 1"),
         (lambda: compare(Y, {"a": GOOD}), "2 to 6 models"),
         (lambda: compare(Y, {"a": GOOD, "b": POOR[1:]}), "lengths differ"),
         (lambda: compare(Y, {"a": GOOD, "b": POOR}, metric="bias"), "WAPE, .* not 'bias'"),
         (lambda: compare(Y, {"a": GOOD, "b": POOR}, metric="pinball"), "go together"),
-        (lambda: compare(Y, pd.DataFrame(np.c_[GOOD, POOR], columns=[1, 1])), "Rename one"),
+        (lambda: compare(Y, pd.DataFrame(np.c_[GOOD, POOR], columns=[1, 1])), "different names"),
         (lambda: report(*[pd.Series(pd.date_range("2020", periods=3, tz="UTC"))] * 2), "dates"),
     ]:
         with pytest.raises(ValueError, match=cause):

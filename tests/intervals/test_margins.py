@@ -95,11 +95,10 @@ def test_a_doubt_that_the_rows_worth_does_not_explain_gives_its_reason():
     rng = np.random.default_rng(0)
     y = rng.gamma(5, 10, 200)
     said = report(y, y + rng.normal(0, 5, 200), groups=pd.cut(y, 8)).sentence
-    assert worth(said) > 50 and "groups of such unequal size count as 4" in said
+    assert worth(said) > 50 and "a few groups or long stretches of rows decide it" in said
     drifting = y + np.linspace(0, 12, 200)
     said = report(y, y + rng.normal(0, 2, 200), baseline=drifting).sentence
-    about_the_score, about_the_gap = said.split("for that gap")
-    assert "taken as independent" in about_the_score and worth(about_the_gap) < 6
+    assert "taken as independent" in said and "a few groups or long stretches" in said
 
 
 def test_a_few_groups_or_one_long_swing_are_too_little_to_go_on():

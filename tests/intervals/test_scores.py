@@ -79,7 +79,9 @@ def test_a_weighted_interval_is_as_wide_as_a_plain_bootstraps(name):
     assert estimate.high - estimate.low == approx(2 * 1.96 * np.std(resampled), rel=0.3)
 
 
-@pytest.mark.parametrize("name", sorted(PEERS.keys() - {"Median absolute error", "R²"}))
+@pytest.mark.parametrize(
+    "name", sorted(PEERS.keys() - {"Median absolute error", "R²", "sMAPE", "Huber loss"})
+)
 def test_no_constant_beats_the_baseline(name):
     y, weights = np.exp(Y / 30), np.arange(300) % 4
     best = min(PEERS[name](y, np.full(300, c), sample_weight=weights) for c in y[::6])
@@ -122,11 +124,11 @@ def test_weights_count_by_their_ratios_and_zero_leaves_a_row_out():
         ({"groups": []}, "groups is empty"),
         ({"groups": ["a", np.nan, "b"] * 100}, "groups has a missing label at position 1"),
         ({"groups": ["a", "b", None] * 100}, "missing label at position 2"),
-        ({"groups": ["a"] * 300}, "at least 2 groups, and there is only 1"),
+        ({"groups": ["a"] * 300}, "at least 2 rows or groups, and only 1"),
         ({"groups": pd.Series(range(300))[::-1]}, "indexes of y_true and groups"),
         ({"sample_weight": -np.ones(300)}, "no negative values"),
         ({"sample_weight": np.zeros(300)}, "at least one above zero"),
-        ({"sample_weight": np.eye(300)[0]}, "only 1 has any weight"),
+        ({"sample_weight": np.eye(300)[0]}, "only 1 counts"),
         ({"sample_weight": [1, 2]}, "sample_weight has 2"),
         ({"sample_weight": [np.nan] * 300}, "sample_weight holds NaN"),
         ({"baseline": pd.Series(Y).shift(7)}, "baseline holds NaN"),

@@ -43,9 +43,9 @@ def mape_objection(rows: Rows, y_pred: Floats) -> str:
     return ""
 
 
-def cautions(rows: Rows, name: str, y_pred: Floats, quantile: float | None) -> list[str]:
+def cautions(y_true: Floats, name: str, y_pred: Floats, quantile: float | None) -> list[str]:
     """Signs that these predictions are not what was meant, or that their intervals are narrow."""
-    y_true, notes = rows.truth, []
+    notes = []
     if np.array_equal(y_true, y_pred):
         notes.append(f"{name} is exact. Was the truth passed twice, or has it leaked into a model?")
     if on_another_scale(y_true, y_pred, quantile or 0.5):

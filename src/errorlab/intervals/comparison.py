@@ -1,15 +1,15 @@
 """`compare`: whether one model really beats another on the same rows."""
 
 import math
-from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
-from errorlab.display.wording import listed
 from errorlab.intervals.cautions import DEPENDENCE, cautions, refuse_if_unfit
 from errorlab.intervals.findings import Findings
 from errorlab.intervals.margins import TOO_FEW_ROWS, Margin, margins
@@ -60,44 +60,48 @@ def compare(
     `metric` is any of the course's. Pinball takes a `quantile`, Huber a `delta`, and MASE
     `y_train`. `groups` labels the rows that belong together, such as one customer's.
     """
-    given = by_name(predictions)
-    named = {f"model {name!r}": y_pred for name, y_pred in given.items()}
+    names = model_names(predictions)
+    named = {f"model {name!r}": predictions[name] for name in names}
     rows, columns = read_rows(y_true, named, unit, groups, sample_weight)
     judge = chosen(all_metrics(rows, quantile, delta, y_train), metric, quantile)
     refuse_if_unfit(judge.name, rows, columns)
-    models = dict(zip(given, columns.values(), strict=True))
+    models = dict(zip(map(str, names), columns.values(), strict=True))
     scores, pairs = pairs_of(judge, models, rows)
-    notes = [note for name in models for note in cautions(rows, repr(name), models[name], quantile)]
+    notes = []
+    for name, y_pred in models.items():
+        notes += cautions(rows.truth, repr(name), y_pred, quantile)
     level = f"{100 * confidence_for(len(pairs)):.3g}%"
     if len(pairs) > 1:
         notes.append(
             f"The intervals are widened to {level} each, so that all {len(pairs)} hold together "
             "about 95% of the time."
         )
-    table = [[judge.heading, "First", "Second", "Difference", f"{level} interval", "Better"]] + [
-        [
-            f"{pair.first} minus {pair.second}",
-            *map(judge.show, (scores[pair.first], scores[pair.second], pair.difference.value)),
-            f"{judge.show(pair.difference.low)} to {judge.show(pair.difference.high)}",
+    lines = {
+        f"{pair.first} minus {pair.second}": [
+            judge.show(scores[pair.first]),
+            judge.show(scores[pair.second]),
+            *judge.cells(pair.difference),
             pair.winner or "can't tell",
         ]
         for pair in pairs
-    ]
+    }
+    headings = pd.Index(
+        ["First", "Second", "Difference", f"{level} interval", "Better"], name=judge.heading
+    )
+    table = pd.DataFrame.from_dict(lines, "index", columns=headings)
     verdicts = [f"By {judge.in_words} on {pair.basis}, {verdict(pair)}." for pair in pairs]
     return Comparison(verdicts, table, [*notes, DEPENDENCE], None, scores, pairs)
 
 
-def by_name(predictions: Any) -> dict[str, ArrayLike]:
-    if hasattr(predictions, "get_columns"):  # A polars table, which has no items().
-        predictions = predictions.to_dict()
-    if not hasattr(predictions, "items") or not 2 <= len(predictions.keys()) <= MOST_MODELS:
+def model_names(predictions: Any) -> list[Any]:
+    """The keys of a dictionary, or the columns of a table."""
+    names = predictions if isinstance(predictions, Mapping) else getattr(predictions, "columns", [])
+    if not 2 <= len(names) <= MOST_MODELS or len(set(map(str, names))) < len(names):
         raise ValueError(
-            f"compare needs 2 to {MOST_MODELS} models, as {{'name': y_pred, 'other': y_pred_2}} or "
-            "as the columns of a table. For one model, use report."
+            f"compare needs 2 to {MOST_MODELS} models with different names, as {{'name': y_pred, "
+            "'other': y_pred_2} or as the columns of a table. For one model, use report."
         )
-    if repeated := [name for name, n in Counter(map(str, predictions.keys())).items() if n > 1]:
-        raise ValueError(f"Two models are called {listed(map(repr, repeated))}. Rename one.")
-    return {str(name): y_pred for name, y_pred in predictions.items()}
+    return list(names)
 
 
 def confidence_for(pairs: int) -> float:

@@ -22,7 +22,7 @@ MOST_BATCHES = 300  # More rows than this are resampled in batches, which is far
 FALSE_ALARMS = 0.035  # About how often independent rows are taken for a sequence.
 FEW_ROWS, FEW_INDEPENDENT = 20, 6
 TOO_FEW_ROWS = "that is too few rows"
-TOO_LITTLE = "that is too little to go on"
+TOO_LITTLE = "a few groups or long stretches of rows decide it, and that is too little to go on"
 totals: Callable[..., Any] = np.bincount  # totals(labels, values) sums the values of each label.
 
 
@@ -78,8 +78,6 @@ def margins(rows: Rows, scores: dict[Any, Floats], confidence: float = 0.95) -> 
         doubt = ""
         if equal_rows < FEW_ROWS:
             doubt = TOO_FEW_ROWS
-        elif equal_groups < FEW_INDEPENDENT <= len(given.shares):
-            doubt = f"groups of such unequal size count as {equal_groups}, and {TOO_LITTLE}"
         elif min(worth, equal_groups) < FEW_INDEPENDENT:
             doubt = TOO_LITTLE
         taken_as = basis(rows, len(given.shares), groupings[-1].in_sequence, worth)

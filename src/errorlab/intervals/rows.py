@@ -1,11 +1,13 @@
 """The rows that `report` and `compare` are given: their truth, weights and groups."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from errorlab.vectors import Floats, aligned, has_index, row_weights
+from errorlab.vectors import Floats, aligned, row_weights
 
 LARGEST = 1e50  # An interval for MSE takes fourth powers, and then sums them.
 
@@ -20,11 +22,9 @@ class Rows:
     unit: str
 
     def quantile(self, values: Floats, level: float) -> float:
-        return float(np.quantile(values, level, weights=self.shares, method="inverted_cdf"))
-
-    def median(self, values: Floats) -> float:
-        """Where the halves meet between two values, the point halfway."""
-        return (self.quantile(values, 0.5 - 1e-10) + self.quantile(values, 0.5 + 1e-10)) / 2
+        """Where the rows divide exactly between two values, the point halfway."""
+        around = np.clip([level - 1e-10, level + 1e-10], 0, 1)
+        return float(np.quantile(values, around, weights=self.shares, method="inverted_cdf").mean())
 
 
 def read_rows(
@@ -40,29 +40,24 @@ def read_rows(
             f'unit is the name of the target\'s unit, such as "minutes", not {unit!r}.'
         )
     named = {"y_true": y_true} | predictions
-    if sample_weight is not None:
-        named["sample_weight"] = sample_weight
     if groups is not None:
         named["groups"] = group_numbers(groups)
-    columns = dict(zip(named, aligned(named), strict=True))
+    columns = dict(zip(named, aligned(**named), strict=True))
     for name, values in columns.items():
         if np.abs(values).max() > LARGEST:
             raise ValueError(f"{name} holds a value beyond {LARGEST:g}. Use a larger unit.")
-    weights = row_weights(columns["y_true"], columns.get("sample_weight"))
-    kept, shares = weights > 0, weights / weights.sum()
+    weights = row_weights(y_true, sample_weight)
+    kept = weights > 0
+    shares = weights[kept] / weights.sum()
     labels = columns.get("groups", np.arange(len(kept)))[kept]
-    numbers = np.unique_inverse(labels).inverse_indices
-    if np.bincount(numbers, shares[kept]).max() > 1 - 1e-9:
-        kind = "rows" if groups is None else "groups"
-        found = "there is only 1" if sample_weight is None else "only 1 has any weight"
-        raise ValueError(f"An interval needs at least 2 {kind}, and {found}.")
-    rows = Rows(columns["y_true"][kept], shares[kept], numbers, unit or "")
+    numbers = pd.factorize(labels)[0]
+    if np.bincount(numbers, shares).max() > 1 - 1e-9:
+        raise ValueError("An interval needs at least 2 rows or groups, and only 1 counts here.")
+    rows = Rows(columns["y_true"][kept], shares, numbers, unit or "")
     return rows, {name: columns[name][kept] for name in predictions}
 
 
-def group_numbers(groups: ArrayLike) -> ArrayLike:
-    import pandas as pd
-
+def group_numbers(groups: Any) -> ArrayLike:
     labels = np.asarray(groups, dtype=object).squeeze()
     if labels.ndim != 1:
         raise ValueError(
@@ -72,4 +67,4 @@ def group_numbers(groups: ArrayLike) -> ArrayLike:
     numbers = pd.factorize(labels)[0]
     if numbers.min(initial=0) < 0:
         raise ValueError(f"groups has a missing label at position {numbers.argmin()}.")
-    return pd.Series(numbers, groups.index) if has_index(groups) else numbers
+    return pd.Series(numbers, groups.index) if hasattr(groups, "iloc") else numbers

@@ -1,23 +1,23 @@
 """`report`: every metric of one model, with its interval and a baseline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from errorlab.display.wording import format_number
 from errorlab.intervals.cautions import DEPENDENCE, cautions, mape_objection, refuse_if_unfit
 from errorlab.intervals.comparison import Pair, pairs_of
 from errorlab.intervals.findings import Findings
-from errorlab.intervals.margins import TOO_LITTLE, margins
+from errorlab.intervals.margins import margins
 from errorlab.intervals.rows import read_rows
 from errorlab.intervals.scores import (
     MEDIAN,
     Estimate,
     Metric,
     all_metrics,
-    best_constant,
     chosen,
     score,
 )
@@ -25,8 +25,8 @@ from errorlab.plots.diagnosis import residual_views
 
 ALWAYS_SHOWN = ["MSE", "RMSE", "MAE", MEDIAN, "MAPE"]
 CONSTANT_NOTE = (
-    "The baseline predicts one constant for all rows: their mean for MSE and RMSE, their median "
-    "for the absolute errors, and its own best constant for any other metric."
+    "The baseline predicts one constant for all rows: their mean for MSE, RMSE and R², the best "
+    "constant for MAPE, RMSLE and the pinball loss, and their median for any other metric."
 )
 
 
@@ -58,7 +58,7 @@ def report(
     """Score predictions for rows that the model has not seen, in time order if they have one.
 
     `unit` names the target's unit. The sentence judges by `metric`, against `baseline`: other
-    predictions, one number, or else the best constant. The rest is as for `compare`.
+    predictions, one number, or else a constant that suits the metric. The rest is as for `compare`.
     """
     named = {"y_pred": y_pred}
     if baseline is not None:
@@ -67,37 +67,41 @@ def report(
         )
     rows, columns = read_rows(y_true, named, unit, groups, sample_weight)
     known = all_metrics(rows, quantile, delta, y_train)
-    judge, (y_pred, *rival) = chosen(known, metric, quantile), columns.values()
+    judge, y_pred = chosen(known, metric, quantile), columns["y_pred"]
     refuse_if_unfit(judge.name, rows, columns)
-
     shown = {name: known[name] for name in [*ALWAYS_SHOWN, judge.name]}
+    shown["Bias"] = replace(known["MAE"], name="Bias", cost=lambda p: rows.truth - p)
     if objection := mape_objection(rows, y_pred):
         del shown["MAPE"]
-    with_bias = shown | {"Bias": Metric("Bias", lambda p: rows.truth - p, rows.unit)}
-    scores = {name: score(with_bias[name], y_pred, rows) for name in with_bias}
-    margin = margins(rows, {name: scores[name].pulls for name in scores})
-    estimates = {name: scores[name].within(margin[name]) for name in scores}
-    rivals = {name: rival[0] if rival else best_constant(shown[name], rows) for name in shown}
+
+    scores = {name: score(shown[name], y_pred, rows) for name in shown}
+    margin = margins(rows, {name: scores[name].pulls for name in shown})
+    estimates = {name: scores[name].within(margin[name]) for name in shown}
+    rivals = {
+        name: columns.get("baseline", np.full(len(y_pred), shown[name].constant()))
+        for name in shown
+    }
     baselines = {name: score(shown[name], rivals[name], rows).value for name in shown}
 
-    notes = cautions(rows, "y_pred", y_pred, quantile)
+    notes = cautions(rows.truth, "y_pred", y_pred, quantile)
     if objection:
         notes.append(f"MAPE is left out: {objection}.")
     if doubt := margin[judge.name].doubt:
         notes.append(f"The intervals are rough: {doubt}.")
     notes.append(bias_note(estimates["Bias"], quantile))
-    if not rival:
+    theirs = "your baseline"
+    if baseline is None:
+        theirs = f"always guessing {judge.guess}"
         notes.append(CONSTANT_NOTE)
 
     _, (pair,) = pairs_of(judge, {"model": y_pred, "baseline": rivals[judge.name]}, rows)
-    theirs = "your baseline" if rival else f"always guessing {judge.guess}"
     sentence = (
         f"On {margin[judge.name].basis}, {size_in_words(judge, estimates[judge.name])}"
         + verdict(pair, f"the {amount(judge, baselines[judge.name])} of {theirs}")
     )
     return Report(
         [sentence],
-        table(with_bias, estimates, baselines),
+        table(shown, estimates, baselines),
         [*notes, DEPENDENCE],
         partial(residual_views, rows.truth, y_pred, rows.unit),
         estimates,
@@ -109,7 +113,7 @@ def amount(metric: Metric, value: float, with_word: bool = True) -> str:
     """A score for a sentence: three digits, and its unit."""
     if metric.in_percent:
         return f"{value:.1%}"
-    number, unit = format_number(float(f"{value:.3g}")), metric.unit.replace(", sq", " sq")
+    number, unit = format_number(float(f"{value:.3g}")), metric.unit
     if unit in ("$", "€", "£", "¥"):
         return unit + number
     return f"{number} {unit}" if unit and with_word else number
@@ -124,11 +128,8 @@ def size_in_words(metric: Metric, estimate: Estimate) -> str:
 
 
 def verdict(pair: Pair, baseline: str) -> str:
-    doubt = pair.doubt
-    if doubt == TOO_LITTLE:  # The rows may say far less about the gap than about the score.
-        doubt = f"for that gap these are {pair.basis}, and {doubt}"
-    if doubt:
-        return f". We can't tell that apart from {baseline}: {doubt}."
+    if pair.doubt:
+        return f". We can't tell that apart from {baseline}: {pair.doubt}."
     return f", which is {'better' if pair.winner == 'model' else 'worse'} than {baseline}."
 
 
@@ -144,13 +145,9 @@ def bias_note(bias: Estimate, quantile: float | None) -> str:
 
 def table(
     shown: dict[str, Metric], estimates: dict[str, Estimate], baselines: dict[str, float]
-) -> list[list[str]]:
-    lines = [["Metric", "Model", "95% interval", "Baseline"]]
-    for name, estimate in estimates.items():
-        show = shown[name].show
-        interval = f"{show(estimate.low)} to {show(estimate.high)}"
-        baseline = show(baselines[name]) if name in baselines else ""
-        lines.append([shown[name].heading, show(estimate.value), interval, baseline])
-    if "MAPE" not in shown:
-        lines.insert(-1, ["MAPE", "left out", "see below", ""])
-    return lines
+) -> pd.DataFrame:
+    lines = {
+        metric.heading: [*metric.cells(estimates[name]), metric.show(baselines[name])]
+        for name, metric in shown.items()
+    }
+    return pd.DataFrame.from_dict(lines, "index", columns=["Model", "95% interval", "Baseline"])

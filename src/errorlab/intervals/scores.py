@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +16,6 @@ from errorlab.intervals.rows import Rows
 from errorlab.vectors import Floats
 
 MEDIAN = "Median absolute error"
-SPELLINGS = {"r2": "r²", "median": "medianabsoluteerror", "medae": "medianabsoluteerror"}
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,14 @@ class Estimate:
 class Metric:
     """A score is `finish` of the rows' total cost over their total `size`.
 
-    `best` gives the best constant, which `guess` names. Without it, one is searched for.
+    `constant` gives the baseline's one prediction for every row, which `guess` names.
     """
 
     name: str
     cost: Callable[[Floats], Floats]
-    unit: str = ""
-    guess: str = "the best constant"
-    best: Callable[[], float] | None = None
+    unit: str
+    guess: str
+    constant: Callable[[], float]
     finish: Callable[[float], float] = float
     size: Floats | float = 1.0
     in_percent: bool = False
@@ -51,28 +51,35 @@ class Metric:
     @property
     def in_words(self) -> str:
         """The name as it stands inside a sentence."""
-        return re.sub("^(Median|Pinball)", lambda word: word[0].lower(), self.name) + self.setting
+        return self.name.replace("Median", "median").replace("Pinball", "pinball") + self.setting
 
     def show(self, value: float) -> str:
         return f"{value:.2%}" if self.in_percent else format_number(value)
 
+    def cells(self, estimate: Estimate) -> list[str]:
+        """A value and its interval, for a table."""
+        value, low, high = map(self.show, astuple(estimate))
+        return [value, f"{low} to {high}"]
+
 
 @dataclass(frozen=True)
 class Score:
-    """`value` is `finish(mean)`, and `pulls` say how far each row moves that mean."""
+    """`finish` turns `mean` into the score, and `pulls` say how far each row moves that mean."""
 
-    value: float
     mean: float
     pulls: Floats
     finish: Callable[[float], float]
     is_cost: bool = False
 
+    @property
+    def value(self) -> float:
+        return self.finish(self.mean)
+
     def within(self, margin: Margin) -> Estimate:
         low, high = self.mean - margin.below, self.mean + margin.above
         if self.is_cost and self.mean:  # However wide the margin, a cost stays above zero.
             low = max(low, self.mean * math.exp(-2 * margin.below / self.mean))
-        ends = self.finish(low), self.value, self.finish(high)
-        return Estimate(self.value, min(ends), max(ends))
+        return Estimate(self.value, *sorted(map(self.finish, [low, high])))
 
 
 def all_metrics(
@@ -80,36 +87,41 @@ def all_metrics(
 ) -> dict[str, Metric]:
     """The course's metrics on these rows. Each cost is a function of the predictions."""
     y, unit, level = rows.truth, rows.unit, 0.5 if quantile is None else quantile
-    squared = unit and f"{unit}, squared"
+    squared = unit and f"{unit} squared"
     mean = y[0] + rows.shares @ (y - y[0])  # Exact for a constant, and precise for huge values.
     mse = Metric("MSE", lambda p: (y - p) ** 2, squared, "the mean", lambda: mean)
-    mae = Metric("MAE", lambda p: abs(y - p), unit, "the median", lambda: rows.median(y))
+    mae = Metric("MAE", lambda p: abs(y - p), unit, "the median", lambda: rows.quantile(y, 0.5))
+    percentage = replace(mae, unit="", in_percent=True)
     every = [
         mse,
         replace(mse, name="RMSE", unit=unit, finish=math.sqrt),
+        replace(mse, name="R²", unit="", size=(y - mean) ** 2, finish=lambda share: 1 - share),
         mae,
         replace(mae, name=MEDIAN),
-        Metric(
-            "MAPE",
-            lambda p: abs((y - p) / y),
-            best=lambda: metrics.best_constant_for_mape(y, sample_weight=rows.shares),
-            in_percent=True,
-        ),
-        Metric("sMAPE", lambda p: metrics.smape_costs(y, p), in_percent=True),
-        replace(mae, name="WAPE", unit="", size=abs(y), in_percent=True),
         replace(mae, name="MASE", unit="", cost=lambda p: abs(y - p) / metrics.usual_step(y_train)),
-        replace(mse, name="R²", unit="", size=(y - mean) ** 2, finish=lambda share: 1 - share),
+        replace(
+            mae,
+            name="Huber loss",
+            unit=squared,
+            cost=lambda p: metrics.huber_costs(y, p, delta),
+            setting=f" at δ = {delta}",
+        ),
+        replace(
+            percentage,
+            name="MAPE",
+            cost=lambda p: abs((y - p) / y),
+            guess="the best constant",
+            constant=lambda: metrics.best_constant_for_mape(y, sample_weight=rows.shares),
+        ),
+        replace(percentage, name="sMAPE", cost=partial(metrics.smape_costs, y)),
+        replace(percentage, name="WAPE", size=abs(y)),
         Metric(
             "RMSLE",
             lambda p: (np.log1p(y) - np.log1p(p)) ** 2,
-            best=lambda: math.expm1(rows.shares @ np.log1p(y)),
+            unit="",
+            guess="the best constant",
+            constant=lambda: math.expm1(rows.shares @ np.log1p(y)),
             finish=math.sqrt,
-        ),
-        Metric(
-            "Huber loss",
-            lambda p: metrics.huber_costs(y, p, delta),
-            squared,
-            setting=f" at δ = {delta}",
         ),
         Metric(
             "Pinball loss",
@@ -127,8 +139,7 @@ def chosen(known: dict[str, Metric], name: str, quantile: float | None) -> Metri
     """The metric that a user named, in any case, with or without spaces or the word "loss"."""
 
     def letters(text: str) -> str:
-        short = re.sub(r"[\W_]|loss", "", text.lower())
-        return SPELLINGS.get(short, short)
+        return re.sub(r"[\W_]|loss", "", text.lower()).replace("²", "2")
 
     metric = {letters(name): metric for name, metric in known.items()}.get(letters(str(name)))
     if metric is None:
@@ -139,27 +150,15 @@ def chosen(known: dict[str, Metric], name: str, quantile: float | None) -> Metri
 
 
 def score(metric: Metric, y_pred: Floats, rows: Rows) -> Score:
-    costs = metric.cost(y_pred)
+    costs, shares = metric.cost(y_pred), rows.shares
     if metric.name == MEDIAN:
         # Doubt about the share of misses that exceed the median is doubt about its rank.
-        median = rows.median(costs)
-        _, pulls = mean_and_pulls(np.where(costs > median, 1.0, 0.0), 1, rows)
-        return Score(median, 0.5, pulls, lambda rank: rows.quantile(costs, np.clip(rank, 0, 1)))
-    mean, pulls = mean_and_pulls(costs, metric.size, rows)
-    return Score(metric.finish(mean), mean, pulls, metric.finish, is_cost=metric.name != "Bias")
-
-
-def mean_and_pulls(costs: Floats, size: Floats | float, rows: Rows) -> tuple[float, Floats]:
-    total = np.sum(rows.shares * size)
+        exceeds = costs > rows.quantile(costs, 0.5)
+        return Score(0.5, shares * (exceeds - shares @ exceeds), partial(rows.quantile, costs))
+    total = np.sum(shares * metric.size)
     if not total:
         raise ValueError(f"There is nothing to divide by: y_true is always {rows.truth[0]:g}.")
-    mean = float(np.sum(rows.shares * costs) / total)
-    excess = np.where(np.isclose(costs, mean * size, rtol=1e-9, atol=0), 0, costs - mean * size)
-    return mean, rows.shares * excess / total
-
-
-def best_constant(metric: Metric, rows: Rows) -> Floats:
-    """One prediction for every row. Where no formula gives it, the best of the percentiles."""
-    values = [metric.best()] if metric.best else np.percentile(rows.truth, range(101))
-    constants = (np.full(len(rows.truth), value) for value in values)
-    return min(constants, key=lambda constant: rows.shares @ metric.cost(constant))
+    mean = float(np.sum(shares * costs) / total)
+    usual = mean * metric.size
+    excess = np.where(np.isclose(costs, usual, rtol=1e-9, atol=0), 0, costs - usual)
+    return Score(mean, shares * excess / total, metric.finish, is_cost=metric.name != "Bias")
