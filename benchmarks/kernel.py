@@ -36,9 +36,9 @@ def longest_reply(name):
     """A cell that is run while an explorer asks ahead waits for one reply at most."""
     explorer, rng, times = getattr(explorers, name)(), np.random.default_rng(0), []
     for _ in range(10):
-        wanted = rng.integers(np.prod(explorer.sizes), size=200).tolist()
+        wanted = rng.integers(len(explorer.states), size=200).tolist()
         start = time.perf_counter()
-        explorer.reply(list(filter(explorer.is_reachable, wanted)))
+        explorer.reply(wanted)
         times.append(time.perf_counter() - start)
     return max(times)
 

@@ -79,9 +79,8 @@ def price_bands(band, split, place):
     rows = rows & {"nia": True, "Bay": bay, "les": angeles, "lse": ~bay & ~angeles}[place[-3:]]
     y, p = Y_TEST[rows], LINEAR[rows]
     if not len(y):
-        return 0, "none", "none", "none", "none", 0
-    share = 100 * len(y) * mse(y, p) / (4128 * mse(Y_TEST, LINEAR))
-    return len(y), y.mean() - p.mean(), mae(y, p), rmse(y, p), 100 * mape(y, p), share
+        return 0, "none", "none", "none", "none"
+    return len(y), y.mean() - p.mean(), mae(y, p), rmse(y, p), 100 * mape(y, p)
 
 
 def overfitting(degree, rows, noise):
@@ -130,7 +129,8 @@ def bread_order(order, lost_sale):
 
 
 def undo_log(noise):
-    size, y = datasets.skewed_sales(noise)
+    size = np.repeat(range(1, 9), 200)
+    y = 10 * 1.4**size * np.random.default_rng(1).lognormal(0, noise, 1600)
     X, tree = np.c_[size], DecisionTreeRegressor()
     plain, undone = tree.fit(X, y).predict(X), np.expm1(tree.fit(X, np.log1p(y)).predict(X))
     scores = [metric(y, p) for metric in (rmse, rmsle) for p in (plain, undone)]

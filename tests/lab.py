@@ -142,7 +142,7 @@ def state_of(explorer, box):
 def settled_numbers(explorer, box):
     """Waits until the page shows what Python gives for the controls as they stand."""
     values = state_of(explorer, box)
-    numbers = list(explorer.move_to(values).values())
+    numbers = list(explorer.numbers_at(**values).values())
     expect(box.locator("dd")).to_have_text(numbers)
     return values, numbers
 

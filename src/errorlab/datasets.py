@@ -5,7 +5,6 @@ pandas and scikit-learn are imported where they are used: most lessons start wit
 
 from __future__ import annotations
 
-import gzip
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,15 +20,11 @@ DATA = Path(__file__).parent / "data"
 
 
 @cache
-def _california() -> tuple[pd.DataFrame, pd.Series]:
+def _california() -> pd.DataFrame:
     import pandas as pd
 
-    with gzip.open(DATA / "california_housing.csv.gz", "rt", encoding="utf-8") as file:
-        columns = file.readline().strip().split(",")
-        # NumPy reads every digit back exactly; pandas' default parser does not in all versions.
-        X = pd.DataFrame(np.loadtxt(file, delimiter=","), columns=columns)
-    y = X.pop("MedHouseVal")
-    return X.copy(), y.copy()  # A copy lies column by column, which is quicker to copy again.
+    # Python reads every digit back exactly; pandas' own parser does not in all versions.
+    return pd.read_csv(DATA / "california_housing.csv.gz", dtype=str).astype(float)
 
 
 def load_california() -> tuple[pd.DataFrame, pd.Series]:
@@ -38,8 +33,9 @@ def load_california() -> tuple[pd.DataFrame, pd.Series]:
     The same table as `fetch_california_housing(return_X_y=True, as_frame=True)`, with no download.
     From Pace and Barry (1997), published through StatLib.
     """
-    X, y = _california()
-    return X.copy(), y.copy()
+    X = _california().copy()
+    y = X.pop("MedHouseVal")
+    return X, y
 
 
 def california_split() -> list[Floats]:
@@ -120,12 +116,6 @@ def fan_of_deliveries(rows: int, seed: int) -> tuple[Floats, Floats]:
     return distance[:, None], 10 + distance * (2 + rng.exponential(1.5, rows))
 
 
-def skewed_sales(noise: float) -> tuple[Floats, Floats]:
-    """A made-up shop's size from 1 to 8, and a day's sales, which luck multiplies."""
-    size = np.repeat(np.arange(1.0, 9), 200)
-    return size, 10 * 1.4**size * np.exp(noise * np.random.default_rng(1).standard_normal(1600))
-
-
 def delivery_log() -> tuple[pd.DataFrame, pd.Series]:
     """`X, y` for 300 made-up deliveries, as a company's database has them. For lesson 08."""
     import pandas as pd
@@ -143,7 +133,7 @@ def exam_scores() -> tuple[Floats, Floats]:
                 88 89 68 69 98 100 57 83 72 82 72 52 78 94 76 69 59 73 70 99 97 100 63 73 94"""
     predicted = """66 69 65 75 99 100 88 92 83 77 80 58 85 91 78 80 63 100 55 84 64 85 67 87 79
                    83 59 81 76 85 96 86 87 99 91 84 81 50 96 98 76 99 55 63 67 74 51 100 55 75"""
-    return np.array(actual.split(), dtype=float), np.array(predicted.split(), dtype=float)
+    return np.fromstring(actual, sep=" "), np.fromstring(predicted, sep=" ")
 
 
 def hill(x: Floats) -> Floats:

@@ -222,7 +222,7 @@ class Reader:
         ActionChains(self.window).drag_and_drop_by_offset(self.reach(handle), 40, -10).perform()
         inputs = zip(explorer.controls.items(), self.find("input, select", box), strict=True)
         state = {key: c.values[int(shown.get_property("value"))] for (key, c), shown in inputs}
-        numbers = list(explorer.move_to(state).values())
+        numbers = list(explorer.numbers_at(**state).values())
         assert numbers != list(explorer.readout.values())
         self.until(lambda: [cell.text for cell in self.find("dd", box)] == numbers)
 

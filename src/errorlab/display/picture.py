@@ -15,8 +15,8 @@ from errorlab.display.svg import DPI, Pen
 
 # In pixels, and small enough for a phone. A page enlarges the panels where it has room.
 PANEL_HEIGHT = 200
-PANEL_WIDTHS = {1: 380, 2: 270, 3: 180}
-NARROWEST_PANEL = 170
+PANEL_WIDTHS = {1: 380, 2: 270}
+NARROWEST_PANEL = 180
 
 
 @dataclass(frozen=True)

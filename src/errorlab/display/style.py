@@ -1,9 +1,9 @@
 """One look for every figure: its palette, its lines and dots, and its panels."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from errorlab.display.svg import DPI
@@ -16,25 +16,38 @@ Look = dict[str, Any]  # Keywords for matplotlib, as in `ax.plot(x, y, **DOTS)`.
 GREY = "#808080"
 
 # Okabe and Ito's colour-blind-safe palette. Each metric has its own dash as well as its colour.
-LINES: dict[str, Look] = {
-    "MSE": {"color": "#D55E00", "linestyle": "-"},
-    "RMSE": {"color": "#E69F00", "linestyle": (0, (6, 1.5))},
-    "MAE": {"color": "#0072B2", "linestyle": (0, (3, 1.5))},
-    "Huber": {"color": "#009E73", "linestyle": "-."},
-    "MAPE": {"color": "#CC79A7", "linestyle": ":"},
-    "Pinball": {"color": "#9467BD", "linestyle": (0, (5, 1, 1, 1))},
-    "Median absolute error": {"color": "#56B4E9"},  # It is only ever a bar.
+COLOURS = {
+    "MSE": "#D55E00",
+    "RMSE": "#E69F00",
+    "MAE": "#0072B2",
+    "Huber": "#009E73",
+    "MAPE": "#CC79A7",
+    "Pinball": "#9467BD",
+    "Median": "#56B4E9",  # The median absolute error is only ever a bar.
 }
-COLOURS = {metric: line["color"] for metric, line in LINES.items()}
+DASHES = {
+    "MSE": "-",
+    "RMSE": (0, (6, 1.5)),
+    "MAE": "--",
+    "Huber": "-.",
+    "MAPE": ":",
+    "Pinball": (0, (5, 1, 1, 1)),
+}
+LINES: dict[str, Look] = {
+    metric: {"color": COLOURS[metric], "linestyle": dash, "linewidth": 2}
+    for metric, dash in DASHES.items()
+}
 
 # Colours that belong to no metric. Each comes with its own shape.
 TOO_LOW: Look = {"color": "#CC3377", "marker": "^", "linestyle": "none"}
 TOO_HIGH: Look = {"color": "#2A9D9F", "marker": "v", "linestyle": "none"}
 TRAIN: Look = {"color": GREY, "marker": "o", "linestyle": "--", "markersize": 4}
 TEST: Look = {"color": "#7A5FE0", "marker": "s", "markersize": 4}
-HELD_OUT: Look = TEST | {"linestyle": "none", "markersize": 7}
+HELD_OUT: Look = TEST | {"marker": "o", "linestyle": "none", "markersize": 7}
 DOTS: Look = {"color": INK, "marker": "o", "linestyle": "none", "markersize": 5}
+CROSSES: Look = DOTS | {"marker": "X", "markersize": 7, "markeredgewidth": 0}
 SPECKS: Look = DOTS | {"color": GREY, "markersize": 3}
+DUST: Look = SPECKS | {"markersize": 1.5}  # For thousands of rows.
 BAR: Look = {"linewidth": 10, "solid_capstyle": "butt"}
 SQUARES: Look = {"facecolor": (COLOURS["MSE"], 0.25), "edgecolor": COLOURS["MSE"]}
 HISTOGRAM: Look = {"color": GREY, "histtype": "stepfilled"}
@@ -46,14 +59,10 @@ def panel(xlabel: str = "", ylabel: str = "", **settings: Any) -> Any:
 
     `settings` are those of `ax.set`, such as `xlim`.
     """
-    figure = Figure(dpi=DPI, frameon=False)
-    figure.set_layout_engine("constrained", h_pad=0.03)
-    FigureCanvasAgg(figure)
-    ax = figure.subplots()
-    ax.set(xlabel=xlabel, ylabel=ylabel, **settings)
+    ax = Figure(dpi=DPI, frameon=False, layout="constrained").subplots()
+    ax.set(xlabel=xlabel, ylabel=ylabel, facecolor="none", **settings)
     ax.tick_params(length=2.5, pad=1.5)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.patch.set_visible(False)
     for axis in ax.xaxis, ax.yaxis:
         axis.labelpad = 1
         if axis.get_scale() == "log":
@@ -65,8 +74,12 @@ def panel(xlabel: str = "", ylabel: str = "", **settings: Any) -> Any:
 def titled_panels(
     xlabel: str, ylabel: str, contents: dict[str, Any], **settings: Any
 ) -> dict[Any, Any]:
-    """One panel for each title in `contents`. Returns {panel: what to draw on it}."""
-    return {panel(xlabel, ylabel, title=title, **settings): contents[title] for title in contents}
+    """One panel for each title in `contents`, all on one scale. Returns {panel: its content}."""
+    panels = {panel(xlabel, ylabel, title=title, **settings): contents[title] for title in contents}
+    for first, second in pairwise(panels):
+        second.sharex(first)
+        second.sharey(first)
+    return panels
 
 
 def sticks(x: Any, bottom: Any, top: Any) -> tuple[Any, Any]:

@@ -4,7 +4,6 @@ A state is one value for every control. States are numbered in the order of `ite
 A frame is a state's numbers, and a piece of SVG for each artist that moves.
 """
 
-import math
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from inspect import signature
@@ -19,27 +18,27 @@ from numpy.typing import ArrayLike
 from errorlab.display.live import Json, in_notebook
 from errorlab.display.pages import render
 from errorlab.display.picture import Picture
+from errorlab.display.style import DOTS
 from errorlab.display.svg import Pen
 from errorlab.explorers.controls import Control, Handle, PairFrom
 
 Readout = Mapping[str, float | int | str]
-State = dict[str, Any]
 SECONDS_PER_REPLY = 0.025  # A cell that the student runs may have to wait for one reply.
 
 
 def draw(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:
     """Like `ax.plot`, for what moves. It replaces the last line of this look on these axes."""
-    name = repr(look)
+    name, points = repr(look), np.broadcast_arrays(np.ravel(x), y)
     same = [line for line in ax.lines if line.get_gid() == name]
-    (line,) = same or ax.plot([], [], animated=True, gid=name, **look)
-    line.set_data(np.broadcast_arrays(np.ravel(x), y))
+    (line,) = same or ax.plot(*points, animated=True, gid=name, **look)
+    line.set_data(points)
 
 
 class Explorer:
     """`move` takes the controls' values, draws what moves and returns the numbers.
 
-    It is called for states in any order. The rest of each panel is drawn once, so axis limits
-    must be fixed beforehand.
+    It is called for states in any order. The rest of each panel is drawn once, at the start, so an
+    axis needs limits if other states would not fit the first.
     """
 
     def __init__(
@@ -55,49 +54,38 @@ class Explorer:
         self.handles, self.controls = handles, controls
         self.states = self.states_of(controls)
         self.start = {name: control.start for name, control in controls.items()}
-        self.readout = self.move_to(self.start)
+        self.readout = self.numbers_at()
         self.picture = Picture(panels, alt)
         self.pen = Pen(self.picture.figures[0])
         self.artists = [ax.findobj(Artist.get_animated) for ax in panels]
 
-    def states_of(self, names: Collection[str]) -> list[State]:
+    def states_of(self, names: Collection[str]) -> list[dict[str, Any]]:
         """Every way to set these controls."""
         choices = [self.controls[name].values for name in names]
         return [dict(zip(names, values, strict=True)) for values in product(*choices)]
 
-    def move_to(self, state: State) -> dict[str, str]:
-        """Draws this state, and returns its numbers as text."""
+    def numbers_at(self, **values: Any) -> dict[str, str]:
+        """Draws a state, and returns its numbers as text. A control not named is at its start."""
+        state = self.start | values
         readout = self.move(**state)
         for handle in self.handles:
             if handle.track:
-                values = self.controls[handle.sets].values
-                track = [handle.at(**state | {handle.sets: value}) for value in values]
+                stops = self.controls[handle.sets].values
+                track = [handle.at(**state | {handle.sets: stop}) for stop in stops]
                 draw(handle.ax, *np.transpose(track), **handle.track)
-                draw(handle.ax, *handle.at(**state), **handle.dot)
+                draw(handle.ax, *handle.at(**state), **DOTS)
         return {
             label: f"{value:z,.{self.decimals}f}" if isinstance(value, float) else str(value)
             for label, value in readout.items()
         }
 
-    def is_reachable(self, number: int) -> bool:
-        state = self.states[number]
-        for name, control in self.controls.items():
-            if control.limits:
-                low, high = control.limits(*map(state.get, signature(control.limits).parameters))
-                if not low <= state[name] <= high:
-                    return False
-        return True
-
     def frames(self, wanted: Iterable[int]) -> Json:
-        """Frames often share a piece of SVG, so each is sent once and referred to by number."""
-        pieces: dict[str, int] = {}
         frames = {}
-        for number in filter(self.is_reachable, wanted):
-            readout = self.move_to(self.states[number])
-            drawn = [self.pen.svg(artist) for panel in self.artists for artist in panel]
-            used = [pieces.setdefault(piece, len(pieces)) for piece in drawn]
-            frames[str(number)] = [used, list(readout.values())]
-        return {"pieces": list(pieces), "frames": frames}
+        for number in wanted:
+            readout = self.numbers_at(**self.states[number])
+            pieces = [self.pen.svg(artist) for panel in self.artists for artist in panel]
+            frames[str(number)] = {"pieces": pieces, "numbers": list(readout.values())}
+        return frames
 
     def reply(self, wanted: list[int]) -> Json:
         """The first of the wanted frames, and as many more as there is time for."""
@@ -113,11 +101,6 @@ class Explorer:
             "rows": [function(**state) for state in self.states_of(names)],
         }
 
-    def control_setup(self, control: Control) -> Json:
-        if limits := control.limits and self.table(control.limits):
-            limits["rows"] = [control.span(*ends) for ends in limits["rows"]]
-        return {"texts": control.texts, "limits": limits}
-
     def handle_setup(self, handle: Handle) -> Json:
         """A ring's places are percentages of its panel. It never leaves the chart."""
         ax, places = handle.ax, self.table(handle.at)
@@ -126,16 +109,16 @@ class Explorer:
         sets = [list(self.controls).index(handle.sets)] if handle.sets else places["of"]
         return {"panel": self.panels.index(ax), "sets": sets, "places": places}
 
-    def setup(self, steps_ahead: int) -> Json:
-        """What the script starts with, including the frames so many steps from the start."""
-        start = [control.values.index(control.start) for control in self.controls.values()]
-        positions = product(*(range(len(control.values)) for control in self.controls.values()))
-        near = [n for n, at in enumerate(positions) if math.dist(at, start) <= steps_ahead]
+    def setup(self) -> Json:
+        """What the script starts with. It asks for more frames once the explorer is in view."""
         return {
-            "start": start,
-            "controls": list(map(self.control_setup, self.controls.values())),
+            "start": [control.values.index(control.start) for control in self.controls.values()],
+            "controls": [
+                {"texts": control.texts, "limits": control.limits and self.table(control.limits)}
+                for control in self.controls.values()
+            ],
             "handles": list(map(self.handle_setup, self.handles)),
-            "first": self.frames(near),
+            "first": self.frames([self.states.index(self.start)]),
         }
 
     def html(self) -> str:
@@ -146,7 +129,7 @@ class Explorer:
         return "\n".join([f"[Explorer: {self.picture.alt}]", *numbers])
 
     def _repr_mimebundle_(self, **_options: Any) -> tuple[Json, Json]:
-        self.move_to(self.start)
+        self.numbers_at()
         whole = [
             background.holding(background.svg + "".join(map(self.pen.svg, moving)))
             for background, moving in zip(self.picture.drawings, self.artists, strict=True)
@@ -158,5 +141,4 @@ class Explorer:
             "image/png": self.picture._repr_png_(),
             "text/plain": repr(self),
         }
-        # With the frames next to the start at hand, a first move never waits.
-        return in_notebook(self.html(), self.setup(steps_ahead=1), still, self.reply)
+        return in_notebook(self.html(), self.setup(), still, self.reply)

@@ -1,15 +1,14 @@
 """What a reader moves. Each control has a short list of values, so the states can be listed."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from matplotlib.axes import Axes
 
-from errorlab.display.style import DOTS, Look
+from errorlab.display.style import Look
 
-# A function of the controls that its parameters name, such as `lambda k: (1, k)`.
+# A function of the controls that its parameters name, such as `lambda b: (0, b)`.
 PairFrom = Callable[..., tuple[float, float]]
 
 
@@ -17,7 +16,7 @@ PairFrom = Callable[..., tuple[float, float]]
 class Control:
     """A slider that stops only at these values, or a menu of them.
 
-    `limits` gives the lowest and the highest value that the other controls allow.
+    `limits` gives the first and the last position in `values` that the other controls allow.
     """
 
     label: str
@@ -30,21 +29,10 @@ class Control:
     def texts(self) -> list[str]:
         return [v if isinstance(v, str) else f"{v:,g}".replace("-", "−") for v in self.values]
 
-    def span(self, low: float, high: float) -> tuple[int, int]:
-        """The first and last positions whose values lie from low to high."""
-        return bisect_left(self.values, low), bisect_right(self.values, high) - 1
 
-
-def slider(
-    label: str,
-    low: float,
-    high: float,
-    start: float,
-    step: float = 1,
-    limits: PairFrom | None = None,
-) -> Control:
+def slider(label: str, low: float, high: float, start: float, step: float = 1) -> Control:
     values = [round(low + n * step, 9) for n in range(round((high - low) / step) + 1)]
-    return Control(label, values, start, limits=limits)
+    return Control(label, values, start)
 
 
 @dataclass(frozen=True)
@@ -53,11 +41,10 @@ class Handle:
 
     Dragging picks the values that bring the ring nearest to the pointer: of the control that it
     `sets`, or else of all that `at` names. With a `track`, the curve that the ring runs along is
-    drawn in that look, with a `dot` inside the ring.
+    drawn in that look, with a dot inside the ring.
     """
 
     ax: Axes
     at: PairFrom
     sets: str = ""
     track: Look | None = None
-    dot: Look = field(default_factory=DOTS.copy)

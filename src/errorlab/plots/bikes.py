@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from errorlab.display.picture import Picture
 from errorlab.display.style import (
     COLOURS,
-    DOTS,
+    CROSSES,
+    DUST,
     GREY,
     HISTOGRAM,
-    INK,
     LINES,
     SPECKS,
     TEST,
@@ -23,11 +23,11 @@ from errorlab.vectors import Floats
 
 def quantile_lines(X: Floats, y: Floats, models: dict[str, Any]) -> Picture:
     """`models` are fitted, and aim at the mean, the median and a high quantile, in that order."""
-    ax = panel("Distance (km)", "Delivery time (minutes)", ylim=(0, np.quantile(y, 0.995)))
-    ax.plot(X, y, **SPECKS | {"markersize": 2})
+    ax = panel("Distance (km)", "Delivery time (minutes)", ylim=(0, 80))
+    ax.plot(X, y, **DUST)
     ends = np.array([[X.min()], [X.max()]])
     for (name, model), metric in zip(models.items(), ("MSE", "MAE", "Pinball"), strict=True):
-        ax.plot(ends, model.predict(ends), linewidth=2, label=name.capitalize(), **LINES[metric])
+        ax.plot(ends, model.predict(ends), label=name.capitalize(), **LINES[metric])
     return Picture(
         [ax],
         "Delivery times fan out with distance. The median's line is the lowest, the mean's is a "
@@ -46,8 +46,8 @@ def hours_with_interval(y_true: ArrayLike, low: Floats, high: Floats) -> Picture
     ax.fill_between(y.index, low, high, color=band, linewidth=0)
     # For the key. Before 3.11, matplotlib ties fill_between's own sample to this figure.
     ax.fill([], [], color=band, linewidth=0, label="Prediction interval")
-    ax.plot(y[~outside], label="Inside", **DOTS | {"markersize": 2.5})
-    ax.plot(y[outside], "x", color=INK, markersize=5, label="Outside")
+    ax.plot(y[~outside], label="Inside", **SPECKS)
+    ax.plot(y[outside], label="Outside", **CROSSES)
     if isinstance(y.index, pd.DatetimeIndex):
         rush = y.index[y.index.hour.isin([8, 17])]
         ax.set_xticks(rush, rush.strftime("%H:00\n%a"))

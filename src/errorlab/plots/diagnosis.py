@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from errorlab import datasets
 from errorlab.display.picture import Picture
 from errorlab.display.style import (
-    DOTS,
+    DUST,
     INK,
     LINES,
     PALE,
@@ -29,7 +29,7 @@ def polynomial_fits(X: Floats, y: Floats, models: dict[int, Any]) -> Picture:
     axes = titled_panels("Position (km)", "Height (m)", titled, ylim=(-15, 90))
     grid = np.linspace(-1, 1, 300)
     for ax, model in axes.items():
-        ax.plot(grid, datasets.hill(grid), color=PALE, linewidth=4)
+        ax.plot(grid, datasets.hill(grid), color=PALE, linewidth=4, label="True hill")
         ax.plot(grid, model.predict(grid[:, None]), color=INK)
         ax.plot(X, y, **SPECKS)
     return Picture(
@@ -41,17 +41,14 @@ def polynomial_fits(X: Floats, y: Floats, models: dict[int, Any]) -> Picture:
 
 def learning_curve(rows: list[int], train: ArrayLike, test: ArrayLike) -> Picture:
     """Students' copies of lesson 08 from 0.1.0 draw this."""
-    ax = panel("Training rows", "RMSE (m)", xscale="log")
+    ax = panel("Training rows", "RMSE (m)", xscale="log", xticks=rows)
     ax.plot(rows, train, label="Training", **TRAIN)
     ax.plot(rows, test, label="Test", **TEST)
-    ax.set(ylim=(0, None), xticks=rows, xticklabels=rows)
-    ax.minorticks_off()
     return Picture([ax], "With more rows, test error falls and training error rises to meet it.")
 
 
 def residual_gallery(sets: dict[str, tuple[Floats, Floats]]) -> Picture:
-    axes = titled_panels("Prediction (minutes)", "", sets, ylim=(-22, 22))
-    next(iter(axes)).set_ylabel("Residual (minutes)")
+    axes = titled_panels("Prediction (minutes)", "Residual (minutes)", sets)
     for ax, (y_true, y_pred) in axes.items():
         ax.axhline(**RULE)
         ax.plot(y_pred, y_true - y_pred, **SPECKS)
@@ -60,9 +57,9 @@ def residual_gallery(sets: dict[str, tuple[Floats, Floats]]) -> Picture:
     )
 
 
-def three_views(unit: str) -> list[Any]:
+def three_views(unit: str, **settings: Any) -> list[Any]:
     """Panels for residuals, each with the line that healthy ones follow."""
-    axes = [panel("Prediction"), panel("Row, in order"), panel("Expected if normal")]
+    axes = [panel(x, **settings) for x in ("Prediction", "Row, in order", "Expected if normal")]
     axes[0].set_ylabel(with_unit("Residual", unit), parse_math=False)
     axes[0].axhline(**RULE)
     axes[1].axhline(**RULE)
@@ -70,20 +67,20 @@ def three_views(unit: str) -> list[Any]:
     return axes
 
 
-def three_clouds(y_true: ArrayLike, y_pred: ArrayLike) -> list[tuple[Any, Floats]]:
-    """The x and y values for each of the three views."""
+def three_clouds(y_pred: Floats, r: Floats) -> list[tuple[Any, Floats]]:
+    """The x and y values for each of the three views of the residuals `r`."""
     from scipy.special import ndtri  # Most lessons start without SciPy.
 
-    y_true, y_pred = paired(y_true, y_pred)
-    r, rows = y_true - y_pred, np.arange(len(y_true))
-    if_normal = r.mean() + r.std() * ndtri((rows + 0.5) / len(rows))
+    rows = np.arange(len(r))
+    if_normal = r.mean() + r.std() * ndtri((rows + 0.5) / len(r))
     return [(y_pred, r), (rows, r), (if_normal, np.sort(r))]
 
 
 def residual_views(y_true: ArrayLike, y_pred: ArrayLike, unit: str = "") -> Picture:
+    y_true, y_pred = paired(y_true, y_pred)
     axes = three_views(unit)
-    for ax, (x, r) in zip(axes, three_clouds(y_true, y_pred), strict=True):
-        ax.plot(x, r, **SPECKS | {"markersize": 1.5 if len(r) > 500 else 3})
+    for ax, (x, r) in zip(axes, three_clouds(y_pred, y_true - y_pred), strict=True):
+        ax.plot(x, r, **(DUST if len(r) > 500 else SPECKS))
         ax.locator_params(axis="x", nbins=3)
         for axis, values in (ax.xaxis, x), (ax.yaxis, r):
             if np.abs(values).max() >= 1e4:  # There is room for 500k, and not for 500,000.
@@ -93,9 +90,8 @@ def residual_views(y_true: ArrayLike, y_pred: ArrayLike, unit: str = "") -> Pict
 
 def norms() -> Picture:
     ax = panel("Blocks east", "Blocks north", aspect="equal")
-    ax.plot([0, 3, 3], [0, 0, 4], linewidth=3, label="L1: along the streets", **LINES["MAE"])
-    ax.plot([0, 3], [0, 4], linewidth=3, label="L2: in a straight line", **LINES["MSE"])
-    ax.plot([0, 3], [0, 4], **DOTS)
+    ax.plot([0, 3, 3], [0, 0, 4], label="L1: along the streets", **LINES["MAE"])
+    ax.plot([0, 3], [0, 4], marker="o", label="L2: in a straight line", **LINES["MSE"])
     ax.set(xticks=range(-2, 6), yticks=range(5))
     ax.grid(color=PALE)
     return Picture(

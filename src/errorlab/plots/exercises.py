@@ -37,7 +37,7 @@ def train_and_test(
 
 
 def residual_histograms(residuals: dict[str, Floats]) -> Picture:
-    axes = titled_panels("Residual ($100,000)", "Test rows", residuals, ylim=(0, 700))
+    axes = titled_panels("Residual ($100,000)", "Test rows", residuals)
     for ax, values in axes.items():
         ax.hist(values, 40, range=(-4, 4), **HISTOGRAM)
         ax.axvline(**RULE)

@@ -9,44 +9,39 @@ from numpy.typing import ArrayLike
 from errorlab.display.picture import Picture
 from errorlab.display.style import (
     COLOURS,
-    GREY,
+    HISTOGRAM,
     PALE,
     TOO_HIGH,
     TOO_LOW,
-    Look,
     panel,
 )
 from errorlab.vectors import Floats
 
-CITIES = {"San Francisco": (-122.4, 37.8), "Los Angeles": (-118.3, 34.0)}
-
 
 def california_map(longitude: Floats, latitude: Floats) -> Axes:
     """Every row as a pale dot, which is enough to draw the state."""
-    ax = panel(xlim=(-129, -113.5), ylim=(32.2, 42.3), aspect=1.25)
+    ax = panel(aspect=1.25)
     ax.plot(longitude, latitude, "o", color=PALE, markersize=1)
     ax.set_axis_off()
-    for city, (x, y) in CITIES.items():
-        ax.text(x - 0.4, y - 0.3, city, ha="right", va="top", fontsize=9)
+    ax.text(-122.8, 37, "San Francisco", ha="right")
+    ax.text(-118.9, 33, "Los Angeles", ha="right")
     return ax
 
 
 def house_values(y: ArrayLike) -> Picture:
     ax = panel("Median house value ($100,000)", "Block groups")
-    ax.hist(y, bins=list(np.arange(52) / 10 + 1e-6), color=GREY)
+    ax.hist(y, bins=np.arange(52) / 10 + 1e-6, **HISTOGRAM)
     return Picture([ax], "A histogram of house values, with a tall spike at the cap of 5.")
 
 
 def error_map(X: Any, residuals: Floats) -> Picture:
     """`X` is the table of the rows that have these residuals."""
-
-    def map_of(rows: ArrayLike, side: str, look: Look) -> Axes:
-        ax, missed = california_map(X.Longitude, X.Latitude), X[np.asarray(rows)]
+    axes = []
+    for side, rows, look in ("low", residuals > 1, TOO_LOW), ("high", residuals < -1, TOO_HIGH):
+        ax, missed = california_map(X.Longitude, X.Latitude), X[rows]
         ax.plot(missed.Longitude, missed.Latitude, markersize=3, **look)
         ax.set_title(f"Over $100,000 too {side}: {len(missed)} rows")
-        return ax
-
-    axes = [map_of(residuals > 1, "low", TOO_LOW), map_of(residuals < -1, "high", TOO_HIGH)]
+        axes.append(ax)
     return Picture(
         axes,
         "Two maps of large misses. Predictions that are far too low crowd along the coast, "

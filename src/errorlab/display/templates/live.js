@@ -124,10 +124,8 @@ function explorer(box, { start, controls, handles, first }, source, tell) {
     box.dataset.stalled = source.name;
   }
 
-  function keep({ pieces, frames: batch }) {
-    for (const [number, [used, numbers]] of Object.entries(batch)) {
-      frames.set(Number(number), { pieces: used.map((n) => pieces[n]), numbers });
-    }
+  function keep(batch) {
+    for (const [number, frame] of Object.entries(batch)) frames.set(Number(number), frame);
   }
 
   // Asks for whatever one gesture could reach next. One request at a time, so that a fast drag

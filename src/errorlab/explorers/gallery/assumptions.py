@@ -3,23 +3,20 @@
 import numpy as np
 
 from errorlab import datasets, metrics
-from errorlab.display.style import (
-    SPECKS,
-)
+from errorlab.display.style import SPECKS
 from errorlab.explorers.base import Explorer, Readout, draw
 from errorlab.explorers.controls import Control, slider
 from errorlab.plots.diagnosis import three_clouds, three_views
 
 
 def assumptions() -> Explorer:
-    axes = three_views("minutes")
-    for ax, xlim in zip(axes, [(28, 72), (-5, 205), (-17, 22)], strict=True):
-        ax.set(xlim=xlim, ylim=(-40, 40))
+    axes = three_views("minutes", ylim=(-40, 40))
+    axes[2].set_xlim(-17, 22)
 
     def move(strength: float, fault: str) -> Readout:
         y_true, y_pred = datasets.faulty_predictions(fault, strength)
         residuals = y_true - y_pred
-        for ax, points in zip(axes, three_clouds(y_true, y_pred), strict=True):
+        for ax, points in zip(axes, three_clouds(y_pred, residuals), strict=True):
             draw(ax, *points, **SPECKS)
         return {
             "RMSE (minutes)": metrics.rmse(y_true, y_pred),

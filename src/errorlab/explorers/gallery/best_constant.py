@@ -16,7 +16,7 @@ from errorlab.explorers.controls import slider
 def best_constant() -> Explorer:
     bell = ndtri((np.arange(501) + 0.5) / 501)
     edges = np.arange(0, 305, 5)
-    ax = panel("Loaves sold in a day", "Days", xlim=(0, 300), ylim=(0, 40))
+    ax = panel("Loaves sold in a day", "Days", ylim=(0, 40))
 
     def move(skew: float) -> Readout:
         y = 100 * np.exp(skew * bell)
@@ -24,7 +24,7 @@ def best_constant() -> Explorer:
         best = {"MAPE": metrics.best_constant_for_mape(y), "MAE": np.median(y), "MSE": y.mean()}
         readout = {}
         for name, value in best.items():
-            draw(ax, value, [0, 40], linewidth=2.5, label=f"Best for {name}", **LINES[name])
+            draw(ax, value, [0, 40], label=f"Best for {name}", **LINES[name])
             readout[f"Best for {name} (loaves)"] = value
         return readout | {"Days above MAPE's best (%)": 100 * np.mean(y > best["MAPE"])}
 

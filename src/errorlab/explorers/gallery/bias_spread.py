@@ -6,6 +6,7 @@ from errorlab.display.style import (
     GREY,
     INK,
     LINES,
+    RULE,
     SPECKS,
     panel,
 )
@@ -16,9 +17,9 @@ from errorlab.explorers.controls import Handle, slider
 def bias_spread() -> Explorer:
     noise = np.random.default_rng(2).standard_normal(80)
     noise = (noise - noise.mean()) / noise.std()
-    left = panel("Weighing", "Residual (g)", xlim=(0, 89), ylim=(-24, 24))
+    left = panel("Weighing", "Residual (g)", ylim=(-24, 24))
     right = panel("Bias (g)", "Spread (g)", xlim=(-7, 7), ylim=(-0.5, 8), aspect="equal")
-    left.axhline(0, color=GREY, linewidth=1)
+    left.axhline(**RULE)
 
     def move(bias: float, spread: float) -> Readout:
         residuals = bias + spread * noise
@@ -26,7 +27,7 @@ def bias_spread() -> Explorer:
         draw(left, [0, 84], bias, color=INK, linewidth=2, label="Bias")
         draw(right, [0, bias], 0, color=INK, linewidth=2)
         draw(right, bias, [0, spread], color=GREY, linewidth=2, linestyle=":", label="Spread")
-        draw(right, [0, bias], [0, spread], linewidth=3, label="RMSE", **LINES["RMSE"])
+        draw(right, [0, bias], [0, spread], label="RMSE", **LINES["RMSE"])
         return {
             "Mean error (g)": residuals.mean(),
             "Standard deviation (g)": residuals.std(),

@@ -27,10 +27,8 @@ def cost(order: int, lost_sale: float) -> float:
 
 def bread_order() -> Explorer:
     demand, days = np.sort(datasets.bread_demand()), np.arange(1, 22)
-    left = panel(
-        "Days, from quiet to busy", "Loaves", xlim=(-2.5, 22), ylim=(7, 48), xticks=[1, 7, 14, 21]
-    )
-    right = panel("Order (loaves)", "Cost a day (euros)", xlim=(8, 47), ylim=(0, 62))
+    left = panel("Days, from quiet to busy", "Loaves", ylim=(7, 48), xticks=[1, 7, 14, 21])
+    right = panel("Order (loaves)", "Cost a day (euros)", ylim=(0, 62))
 
     def move(order: int, lost_sale: float) -> Readout:
         short = demand > order
@@ -54,7 +52,7 @@ def bread_order() -> Explorer:
                 right,
                 lambda order, lost_sale: (order, cost(order, lost_sale)),
                 sets="order",
-                track=LINES["Pinball"] | {"linewidth": 2},
+                track=LINES["Pinball"],
             ),
         ],
         order=slider("Your order (loaves)", 10, 45, 20),

@@ -6,6 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from errorlab.display.style import (
+    COLOURS,
     DOTS,
     GREY,
     INK,
@@ -31,9 +32,9 @@ def on_curve(metric: Callable[..., float], prediction: float, longest: int) -> t
 
 def constant() -> Explorer:
     days = range(1, 6)
-    left = panel("Day", "Wait (minutes)", xlim=(-0.6, 5.7), ylim=(0, 33), xticks=days)
-    middle = panel("Prediction (minutes)", "MSE (minutes²)", xlim=(-0.5, 12.5), ylim=(0, 210))
-    right = panel("Prediction (minutes)", "MAE (minutes)", xlim=(-0.5, 12.5), ylim=(0, 11))
+    left = panel("Day", "Wait (minutes)", ylim=(0, 33), xticks=days)
+    middle = panel("Prediction (minutes)", "MSE (minutes²)", ylim=(0, 210))
+    right = panel("Prediction (minutes)", "MAE (minutes)", ylim=(0, 11))
 
     def move(prediction: float, longest: int) -> Readout:
         y_true, y_pred = waits(longest), np.full(5, prediction)
@@ -51,7 +52,10 @@ def constant() -> Explorer:
             Handle(left, lambda prediction: (0, prediction)),
             Handle(left, lambda longest: (5, longest)),
             Handle(middle, partial(on_curve, mse), sets="prediction", track=LINES["MSE"]),
-            Handle(right, partial(on_curve, mae), sets="prediction", track=LINES["MAE"]),
+            # Solid, as dashes would hide its corners.
+            Handle(
+                right, partial(on_curve, mae), sets="prediction", track={"color": COLOURS["MAE"]}
+            ),
         ],
         prediction=slider("Your prediction (minutes)", 0, 12, 10, 0.2),
         longest=slider("Longest wait (minutes)", 10, 30, 20),

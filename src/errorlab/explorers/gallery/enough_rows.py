@@ -1,5 +1,7 @@
 """Lesson 12: how many test rows it takes to tell two models apart."""
 
+from dataclasses import astuple
+
 import numpy as np
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
@@ -41,23 +43,21 @@ def enough_rows() -> Explorer:
     ax = panel(
         "Test rows",
         "Rival minus linear\n(dollars of RMSE)",
+        title="Below zero, the rival is better",
         xscale="log",
-        xlim=(22, 5500),
-        xticks=[30, 125, 500, 2000],
+        xticks=SIZES[::2],
     )
     ax.yaxis.set_animated(True)  # The rivals' intervals differ too much in size to share a scale.
     ax.yaxis.set_major_formatter("{x:,.0f}")
     ax.axhline(**RULE)
-    ax.text(1, 1, "Linear is better", ha="right", va="top", transform=ax.transAxes)
-    ax.text(1, 0.04, "The rival is better", ha="right", transform=ax.transAxes)
 
     def move(rows: int, rival: str) -> Readout:
         pair = pairs[rival][SIZES.index(rows)]
         gap = pair.difference
-        ends = np.array([(p.difference.low, p.difference.high) for p in pairs[rival]]).T
-        reach = 1.05 * np.abs(ends).max()
+        _, lows, highs = np.transpose([astuple(each.difference) for each in pairs[rival]])
+        reach = 1.05 * np.abs([lows, highs]).max()
         ax.set_ylim(-reach, reach)
-        draw(ax, *sticks(SIZES, *ends), color=PALE, **BAR | {"linewidth": 5})
+        draw(ax, *sticks(SIZES, lows, highs), color=PALE, **BAR)
         draw(ax, rows, [gap.low, gap.high], color=COLOURS["RMSE"], **BAR)
         draw(ax, rows, gap.value, **DOTS)
         return {

@@ -6,7 +6,6 @@ import numpy as np
 
 from errorlab import metrics
 from errorlab.display.style import (
-    DOTS,
     LINES,
     PALE,
     panel,
@@ -22,17 +21,16 @@ def on_loss(delta: float, residual: float) -> tuple[float, float]:
 
 
 def on_pull(delta: float, residual: float) -> tuple[float, float]:
-    return residual, float(max(-delta, min(residual, delta)))
+    return residual, float(np.clip(residual, -delta, delta))
 
 
 def huber_delta() -> Explorer:
-    left = panel("Residual (minutes)", "Loss (minutes²)", xlim=(-6.6, 6.6), ylim=(-1, 22))
-    right = panel("Residual (minutes)", "Pull (minutes)", xlim=(-6.6, 6.6), ylim=(-6.5, 6.5))
+    left = panel("Residual (minutes)", "Loss (minutes²)", ylim=(-1, 22))
+    right = panel("Residual (minutes)", "Pull (minutes)", ylim=(-6.5, 6.5))
     r = np.linspace(-6, 6, 49)
     left.plot(r, r**2 / 2, label="Half the square", **LINES["MSE"])
     right.plot(r, r, **LINES["MSE"])
-    huber = LINES["Huber"] | {"linewidth": 2.5, "label": "Huber"}
-    your_row = DOTS | {"label": "Your row"}
+    huber = LINES["Huber"] | {"label": "Huber"}
 
     def move(delta: float, residual: float) -> Readout:
         for ax in left, right:
@@ -50,9 +48,8 @@ def huber_delta() -> Explorer:
         "the pull, rises and then stays level.",
         handles=[
             Handle(left, lambda delta: (delta, 20)),
-            Handle(left, on_loss, sets="residual", track=huber, dot=your_row),
-            Handle(right, lambda delta: (delta, -5)),
-            Handle(right, on_pull, sets="residual", track=huber, dot=your_row),
+            Handle(left, on_loss, sets="residual", track=huber),
+            Handle(right, on_pull, sets="residual", track=huber),
         ],
         delta=slider("δ (minutes)", 0.25, 6, 2, 0.25),
         residual=slider("Your row's residual (minutes)", -6, 6, 4, 0.25),

@@ -5,7 +5,6 @@ import numpy as np
 from errorlab import datasets
 from errorlab.display.style import (
     COLOURS,
-    DOTS,
     GREY,
     HELD_OUT,
     INK,
@@ -15,6 +14,7 @@ from errorlab.display.style import (
 )
 from errorlab.explorers.base import Explorer, Readout, draw
 from errorlab.explorers.controls import Control, Handle, slider
+from errorlab.vectors import Floats
 
 ORIGINS = range(8, 48)  # How many weeks are known.
 
@@ -24,30 +24,28 @@ def origins() -> Explorer:
     weeks = hours.to_numpy().reshape(-1, 168)
     totals = np.array([range(1, 52), weeks.sum(axis=1) / 1000])
     left = panel("Week of 2011", "Rentals (thousands)", ylim=(0, 38))
-    right = panel("Origin (weeks known)", "Gap in MAE (bikes)", xlim=(6, 49), ylim=(-68, 68))
-    left.plot(*totals, color=GREY, linewidth=1)
+    right = panel(
+        "Origin (weeks known)",
+        "Gap in MAE (bikes)",
+        title="Above zero, the average wins",
+        ylim=(-68, 68),
+    )
+    left.plot(*totals, color=GREY)
     right.axhline(**RULE)
-    right.text(49, 56, "The average wins", ha="right")
-    right.text(49, -62, "Last week wins", ha="right")
+
+    def errors(memory: int, horizon: int) -> Floats:
+        """At each origin, the MAE of the average of so many weeks."""
+        forecasts = [weeks[origin - memory : origin].mean(axis=0) for origin in ORIGINS]
+        return np.abs(weeks[np.add(ORIGINS, horizon - 1)] - forecasts).mean(axis=1)
 
     def move(origin: int, memory: int, horizon: int) -> Readout:
-        truth = weeks[np.add(ORIGINS, horizon - 1)]
-        last, average = (
-            np.abs(truth - [weeks[o - n : o].mean(axis=0) for o in ORIGINS]).mean(axis=1)
-            for n in (1, memory)
-        )
-        here = ORIGINS.index(origin)
-        draw(left, origin, [0, 38], color=GREY, linestyle=":", label="Origin")
-        draw(
-            left,
-            *totals[:, origin - memory : origin],
-            color=INK,
-            linewidth=3,
-            label="Weeks averaged",
-        )
+        last, average = errors(1, horizon), errors(memory, horizon)
+        here, averaged = ORIGINS.index(origin), totals[:, origin - memory : origin]
+        for ax in left, right:
+            draw(ax, origin, ax.get_ylim(), color=GREY, linestyle=":", label="Origin")
+        draw(left, *averaged, color=INK, linewidth=3, label="Weeks averaged")
         draw(left, *totals[:, origin + horizon - 1], label="Test week", **HELD_OUT)
         draw(right, *sticks(ORIGINS, 0, last - average), color=COLOURS["MAE"], linewidth=2)
-        draw(right, origin, last[here] - average[here], **DOTS)
         return {
             "Last week's MAE here": last[here],
             "The average's MAE here": average[here],

@@ -21,7 +21,7 @@ METRICS: dict[str, Callable[..., float]] = {
     "Huber": metrics.huber,
     "MAE": metrics.mae,
     "MAPE": metrics.mape,
-    "Median absolute error": metrics.median_absolute_error,
+    "Median": metrics.median_absolute_error,
 }
 
 
@@ -29,15 +29,9 @@ def outliers() -> Explorer:
     # The lesson's errors, around a truth of 100 so that MAPE is defined.
     y_true = np.full(100, 100.0)
     clean = y_true + np.random.default_rng(0).uniform(-1, 1, 100)
-    left = panel("Row", "Size of miss", xlim=(-4, 102), ylim=(-2, 55))
-    right = panel(
-        "Times as large",
-        xscale="log",
-        xlim=(0.8, 6000),
-        ylim=(5.6, -0.6),
-        xticks=[1, 10, 100, 1000],
-    )
-    right.set_yticks(range(6), [name.split()[0] for name in METRICS])
+    left = panel("Row", "Size of miss", ylim=(-2, 55))
+    right = panel("Times as large", xscale="log", xlim=(0.8, 6000), ylim=(5.6, -0.6))
+    right.set_yticks(range(6), METRICS)
     right.axvline(1, **RULE)
 
     def move(number: int, size: int) -> Readout:

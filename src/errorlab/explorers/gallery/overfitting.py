@@ -1,7 +1,5 @@
 """Lesson 08: degree, sample size and noise against training and test error."""
 
-from functools import cache
-
 import numpy as np
 from numpy.polynomial import Chebyshev
 
@@ -21,23 +19,17 @@ DEGREES = range(1, 13)
 GRID = np.linspace(-1, 1, 120)
 
 
-@cache
-def fit_every_degree(rows: int, noise: float) -> list[Chebyshev]:
-    """Chebyshev polynomials give the same curves as plain powers, with less rounding error."""
-    X_train, y_train = datasets.hill_survey(rows, noise, seed=1)
-    return [Chebyshev.fit(X_train.ravel(), y_train, degree) for degree in DEGREES]
-
-
 def overfitting() -> Explorer:
-    left = panel("Position (km)", "Height (m)", xlim=(-1, 1), ylim=(-15, 90))
-    right = panel("Degree", "RMSE (m)", xlim=(0.5, 12.5), ylim=(0.2, 300), yscale="log")
-    right.set(xticks=DEGREES[1::2], yticks=[0.3, 1, 3, 10, 30, 100, 300])
+    left = panel("Position (km)", "Height (m)", ylim=(-15, 90))
+    right = panel("Degree", "RMSE (m)", yscale="log", ylim=(0.2, 300), xticks=DEGREES[1::2])
+    right.set_yticks([0.3, 1, 3, 10, 30, 100, 300])
     left.plot(GRID, datasets.hill(GRID), color=PALE, linewidth=4, label="True hill")
 
     def move(degree: int, rows: int, noise: float) -> Readout:
         X_train, y_train = datasets.hill_survey(rows, noise, seed=1)
         X_test, y_test = datasets.hill_survey(1000, noise, seed=99)
-        fits = fit_every_degree(rows, noise)
+        # Chebyshev polynomials give the same curves as plain powers, with less rounding error.
+        fits = [Chebyshev.fit(X_train.ravel(), y_train, each) for each in DEGREES]
         train = [metrics.rmse(y_train, fit(X_train)) for fit in fits]
         test = [metrics.rmse(y_test, fit(X_test)) for fit in fits]
         draw(left, X_train, y_train, **SPECKS)

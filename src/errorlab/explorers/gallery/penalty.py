@@ -4,14 +4,15 @@ from functools import cache
 
 import numpy as np
 from sklearn.linear_model import Lasso, Ridge
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from errorlab import datasets, metrics
 from errorlab.display.style import (
     BAR,
     COLOURS,
+    CROSSES,
     GREY,
-    INK,
     RULE,
     panel,
     sticks,
@@ -26,32 +27,23 @@ MODELS = {"L1 (Lasso)": Lasso, "L2 (Ridge)": Ridge}
 
 def penalty() -> Explorer:
     X_train, X_test, y_train, y_test = datasets.california_split()
-    scaler = StandardScaler().fit(X_train)
-    X_train, X_test = scaler.transform(X_train), scaler.transform(X_test)
     rows, features = np.arange(8), datasets.load_california()[0].columns
     left = panel(
         "Weight ($100,000)", xlim=(-1, 1), ylim=(7.6, -0.6), yticks=rows, yticklabels=features
     )
-    right = panel(
-        "α",
-        "Test RMSE ($100,000)",
-        xscale="log",
-        xlim=(3e-4, 3e5),
-        ylim=(0.68, 1.2),
-        xticks=[0.001, 1, 1000],
-    )
+    right = panel("α", "Test RMSE ($100,000)", xscale="log", xticks=ALPHAS[::6])
     left.axvline(**RULE)
 
     @cache
     def fit(alpha: float, kind: str) -> tuple[Floats, float]:
         """The weights, and the test error."""
-        model = MODELS[kind](alpha).fit(X_train, y_train)
-        return model.coef_, metrics.rmse(y_test, model.predict(X_test))
+        model = make_pipeline(StandardScaler(), MODELS[kind](alpha)).fit(X_train, y_train)
+        return model[-1].coef_, metrics.rmse(y_test, model.predict(X_test))
 
     def move(alpha: float, kind: str) -> Readout:
         w, error = fit(alpha, kind)
         draw(left, *reversed(sticks(rows, 0, w)), color=GREY, **BAR)
-        draw(left, 0, rows[w == 0], color=INK, marker="x", markersize=8, linestyle="none")
+        draw(left, 0, rows[w == 0], **CROSSES)
         return {"Weights at exactly zero": np.sum(w == 0), "Test RMSE": error}
 
     return Explorer(
@@ -65,7 +57,7 @@ def penalty() -> Explorer:
                 right,
                 lambda alpha, kind: (alpha, fit(alpha, kind)[1]),
                 sets="alpha",
-                track={"color": COLOURS["RMSE"], "linewidth": 2},
+                track={"color": COLOURS["RMSE"]},
             )
         ],
         alpha=Control("α", ALPHAS, 0.003),

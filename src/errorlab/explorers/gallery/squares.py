@@ -2,9 +2,6 @@
 
 from functools import cache
 
-import numpy as np
-from matplotlib.collections import PolyCollection
-
 from errorlab import datasets, metrics
 from errorlab.display.style import (
     DOTS,
@@ -17,14 +14,16 @@ from errorlab.explorers.base import Explorer, Readout, draw
 from errorlab.explorers.controls import Handle, slider
 
 END = 9  # The line is drawn from 0 km to here.
+ASPECT = 0.14  # A minute is drawn as long as this many km.
 
 
 def squares() -> Explorer:
     x, y = datasets.deliveries()
-    left = panel("Distance (km)", "Delivery time (minutes)", xlim=(-0.6, 12), ylim=(0, 62))
-    right = panel("Slope w (minutes per km)", "MSE (minutes²)", xlim=(0.9, 5.1), ylim=(0, 260))
-    tiles = PolyCollection([], animated=True, **SQUARES)
-    left.add_collection(tiles)
+    left = panel(
+        "Distance (km)", "Delivery time (minutes)", xlim=(-0.6, 12), ylim=(0, 62), aspect=ASPECT
+    )
+    right = panel("Slope w (minutes per km)", "MSE (minutes²)", ylim=(0, 260))
+    tiles = left.bar(x, 0, animated=True, **SQUARES)
     left.plot(x, y, animated=True, **DOTS)
 
     @cache
@@ -32,15 +31,11 @@ def squares() -> Explorer:
         return w, metrics.mse(y, b + w * x)
 
     def move(b: float, w: float) -> Readout:
-        y_pred = b + w * x
-        # The axes have different scales, so a side is converted through pixels to look square.
-        pixels_per_km, pixels_per_minute, _ = left.transData.get_matrix().diagonal()
-        ends = x + np.abs(y - y_pred) * pixels_per_minute / pixels_per_km
-        corners = np.array([[x, y], [x, y_pred], [ends, y_pred], [ends, y]])
-        tiles.set_verts(list(corners.transpose(2, 0, 1)))
+        r = y - (b + w * x)
+        for tile, distance, time, side in zip(tiles, x, y, r, strict=True):
+            tile.set_bounds(distance, time, abs(side) * ASPECT, -side)
         draw(left, [0, END], [b, b + END * w], color=INK)
-        areas = (y - y_pred) ** 2
-        return {"MSE (minutes²)": areas.mean(), "Largest square (minutes²)": areas.max()}
+        return {"MSE (minutes²)": (r**2).mean(), "Largest square (minutes²)": (r**2).max()}
 
     return Explorer(
         [left, right],

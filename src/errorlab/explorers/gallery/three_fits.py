@@ -33,7 +33,7 @@ def three_fits() -> Explorer:
             model.fit((all_x[:, None] - centre) / scale, all_y)
             slope = model.coef_[0] / scale
             ends = model.intercept_ + slope * (ACROSS - centre)
-            draw(ax, ACROSS, ends, linewidth=2, label=f"{name} fit", **LINES[name])
+            draw(ax, ACROSS, ends, label=f"{name} fit", **LINES[name])
             slopes[f"{name} slope (minutes per km)"] = slope
         draw(ax, distance, minutes, label="Movable", **DOTS | {"marker": "*", "markersize": 14})
         return slopes

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from errorlab import datasets, metrics
+from errorlab import metrics
 from errorlab.display.style import (
-    DOTS,
-    GREY,
+    DUST,
     LINES,
     panel,
 )
@@ -14,26 +13,21 @@ from errorlab.explorers.controls import slider
 
 
 def undo_log() -> Explorer:
-    left = panel("Size of shop", "Sales", xlim=(0.4, 8.6), ylim=(0, 500))
-    right = panel(
-        "Size of shop",
-        "Sales (log scale)",
-        xlim=(0.4, 8.6),
-        ylim=(1, 3000),
-        yscale="log",
-        yticks=[1, 10, 100, 1000],
-    )
-    jitter = np.random.default_rng(0).uniform(-0.3, 0.3, 320)
+    left = panel("Size of shop", "Sales", ylim=(0, 500))
+    right = panel("Size of shop", "Sales (log scale)", yscale="log", ylim=(1, 3000))
+    # 200 days for each size of shop. Luck multiplies the sales.
+    size, luck = np.repeat(range(1, 9), 200), np.random.default_rng(1).standard_normal(1600)
+    jittered = size + np.random.default_rng(0).uniform(-0.3, 0.3, 1600)
 
     def move(noise: float) -> Readout:
-        size, y = datasets.skewed_sales(noise)
+        y = 10 * 1.4**size * np.exp(noise * luck)
         # Least squares with one prediction for each size: the mean of the sales, or of their logs.
         direct = y.reshape(8, -1).mean(axis=1).repeat(200)
         undone = np.expm1(np.log1p(y).reshape(8, -1).mean(axis=1)).repeat(200)
         for ax in left, right:
-            draw(ax, size[::5] + jitter, y[::5], **DOTS | {"color": (GREY, 0.5), "markersize": 1.5})
-            draw(ax, size, direct, linewidth=2, label="Plain fit", **LINES["MSE"])
-            draw(ax, size, undone, linewidth=2, label="Log fit, undone", **LINES["MAE"])
+            draw(ax, jittered[::5], y[::5], **DUST)
+            draw(ax, size, direct, label="Plain fit", **LINES["MSE"])
+            draw(ax, size, undone, label="Log fit, undone", **LINES["MAE"])
         return {
             "RMSE, plain": metrics.rmse(y, direct),
             "RMSE, log": metrics.rmse(y, undone),

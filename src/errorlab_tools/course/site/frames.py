@@ -16,7 +16,7 @@ CHARACTERS_PER_FILE = 200_000
 def write_frames(folder: Path, name: str) -> str:
     """Returns the explorer as its page has it: with one frame, until it comes into view."""
     explorer = getattr(explorers, name)()
-    setup, numbers = explorer.setup(steps_ahead=0), range(len(explorer.states))
+    setup, numbers = explorer.setup(), range(len(explorer.states))
     per_file = CHARACTERS_PER_FILE // len(json.dumps(setup["first"])) + 1
     with threadpool_limits(1):  # Every core already has an explorer.
         for first in numbers[::per_file]:
