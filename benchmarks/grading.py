@@ -20,9 +20,10 @@ import psutil
 from helpers import BLANKS, COMMAND, SOLUTIONS, students_in, write
 from nbgrader.api import Gradebook
 
-from errorlab.exercises import EXERCISES, USUAL
+from errorlab.exercises import EXERCISES
 from errorlab_tools.course.site.downloads import INSTALL
 from errorlab_tools.grader.sample import filled_in, sample_answers
+from errorlab_tools.grader.scheme import USUAL
 
 TEST = """### BEGIN HIDDEN TESTS
 from errorlab.exercises import TASKS
@@ -60,7 +61,7 @@ def timed(command, folder):
 
 def release(folder):
     """The exercises as an nbgrader assignment, with one hidden test for each task."""
-    for exercise, path in zip(map(EXERCISES.get, USUAL), BLANKS, strict=False):
+    for exercise, path in zip([EXERCISES[int(key)] for key in USUAL], BLANKS, strict=False):
         notebook = nbformat.read(path, 4)
         for task in exercise.tasks:
             marks = {"grade": True, "grade_id": task.name, "points": task.points, "locked": True}

@@ -134,10 +134,7 @@ MAPE_SLIPS = {
     "sum-not-mean": "sum(abs((y - p) / y)) * 100",
 }
 FILTER_SLIPS = {
-    "at-or-above": "100 * MAPE(y, p, sample_weight=y >= t)",
-    "filter-on-prediction": "100 * MAPE(y, p, sample_weight=p > t)",
-    "full-n": "100 * sum(abs(a - b) / a for a, b in zip(y, p) if a > t) / len(y)",
-    **{name: f"(lambda y, p: {slip})(y[y > t], p[y > t])" for name, slip in MAPE_SLIPS.items()},
+    name: f"(lambda y, p: {slip})(y[y > t], p[y > t])" for name, slip in MAPE_SLIPS.items()
 }
 PICK = "z = y.copy(); i = rng.choice(len(y), int(f * len(y)), replace=False); "
 
@@ -145,12 +142,10 @@ WRONG = {
     "hand_residuals": {
         "sign-reversed": "[-0.5, 0.5, 0, -1]",
         "signs-dropped": "[0.5, 0.5, 0, 1]",
-        "already-squared": "[0.25, 0.25, 0, 1]",
     },
     "hand_mse": {
         "sum-not-mean": "0.25 + 0.25 + 0 + 1",
         "square-of-mean": "0.06",
-        "extra-root": "0.61",
         "sign-kept": "(0.5**2 + -0.5**2 + 0 + 1) / 4",
         "n-minus-one": "1.5 / 3",
     },
@@ -178,7 +173,6 @@ WRONG = {
         "no-square": "return y.mean() - p.mean()",
         "square-of-mean": "return (p - y).mean() ** 2",
         "mae-not-mse": "return abs(p - y).mean()",
-        "extra-root": "return RMSE(y, p)",
         "halved": "return sum((p - y) ** 2) / (2 * len(y))",
         "missing-brackets": "return sum(y - p ** 2) / len(y)",
         "difference-of-squares": "return (np.square(y) - np.square(p)).mean()",
@@ -211,7 +205,7 @@ WRONG = {
         "broadcast": "return abs(y.reshape(-1, 1) - p).mean()",
     },
     "sklearn_scores": {
-        "mse-not-rmse": "[0.375, 0.375, 0.5]",
+        "no-root": "[0.375, 0.375, 0.5]",
         "squared-false": "[0.375, MSE([3, 5], [2, 5], squared=False), 0.5]",
     },
     "polynomial_mse": {
@@ -232,10 +226,11 @@ WRONG = {
     "mape_above": {
         **{name: f"return {slip}" for name, slip in FILTER_SLIPS.items()},
         "fixed-number": "return 100 * MAPE(y[y > 1], p[y > 1])",
+        "wrong-comparison": "return 100 * MAPE(y, p, sample_weight=y >= t)",
+        "wrong-variable": "return 100 * MAPE(y, p, sample_weight=p > t)",
     },
     "mape_all": {
         **{name: f"(lambda y, p: {slip})(*y_and_p())" for name, slip in MAPE_SLIPS.items()},
-        "filtered": "24.85",
     },
     "mape_expensive": {
         name: f"(lambda y, p, t: {slip})(*y_and_p(), 1)" for name, slip in FILTER_SLIPS.items()
@@ -247,7 +242,7 @@ WRONG = {
         "mae-not-rmse": "return -cross_val_score(m, X, y, cv=k, scoring='neg_mean_absolute_error')",
         "r2-not-rmse": "return -cross_val_score(m, X, y, cv=k)",
         "extra-root": "return np.sqrt(-cross_val_score(m, X, y, cv=k, scoring=NEG))",
-        "mean-not-folds": "return -cross_val_score(m, X, y, cv=k, scoring=NEG).mean()",
+        "combined-too-early": "return -cross_val_score(m, X, y, cv=k, scoring=NEG).mean()",
         "too-many-folds": "return -cross_val_score(m, X, y, scoring=NEG)",
         "no-such-scorer": "return cross_val_score(m, X, y, cv=k, scoring='root_mean_squared_error')",
         "scored-on-training": "options = dict(cv=k, scoring=NEG, return_train_score=True)\n"
@@ -257,11 +252,9 @@ WRONG = {
     },
     "cv_mean": {
         "sign-reversed": "cv().mean()",
-        "median": "0.737",
-        "shuffled": "-cv(cv=KFold(5, shuffle=True, random_state=42)).mean()",
     },
     "cv_std": {
-        "variance": "cv().var()",
+        "no-root": "cv().var()",
         "sign-reversed": "-cv().std()",
     },
     "neg_prefix_reason": {
@@ -272,29 +265,20 @@ WRONG = {
     "corrupt_labels": {
         "with-replacement": "z = y.copy()\n"
         "for _ in range(int(f * len(y))):\n    z[rng.integers(len(y))] *= by\nreturn z",
-        "inexact-count": "return y * rng.choice([by, 1], len(y), p=[f, 1 - f])",
+        "wrong-count": "return y * rng.choice([by, 1], len(y), p=[f, 1 - f])",
         "first-rows": "z = y.copy(); z[: int(f * len(y))] *= by; return z",
-        "added-not-multiplied": PICK + "z[i] += by; return z",
-        "replaced-not-multiplied": PICK + "z[i] = by; return z",
-        "fixed-number": PICK + "z[i] *= 10; return z",
-        "not-stored": PICK + "z[i] * by; return z",
-        "draws-values": "v = rng.choice(y, int(f * len(y)), replace=False)\n"
-        "return np.where(np.isin(y, v), y * by, y)",
+        "other-change": PICK + "z[i] += by; return z",
+        "nothing-changed": PICK + "z[i] * by; return z",
         "row-out-of-reach": PICK.replace("len(y),", "len(y) - 1,") + "z[i] *= by; return z",
         "own-seed": "rng = np.random.RandomState(42); " + PICK + "z[i] *= by; return z",
         "rng-ignored": "rng = np.random; " + PICK + "z[i] *= by; return z",
     },
     "fit_and_score": {
         "scored-on-training": "p = fit(A, a).predict(A); return RMSE(a, p), MAE(a, p)",
-        "mse-not-rmse": "p = fit(A, a).predict(B); return MSE(b, p), MAE(b, p)",
+        "no-root": "p = fit(A, a).predict(B); return MSE(b, p), MAE(b, p)",
     },
-    **{
-        name: {
-            "upside-down": f"1 / np.divide(*ratio_parts({i}))",
-            "other-metric": f"np.divide(*ratio_parts({1 - i}))",
-        }
-        for i, name in enumerate(["rmse_ratio", "mae_ratio"])
-    },
+    "rmse_ratio": {None: "np.divide(*ratio_parts(1))"},
+    "mae_ratio": {None: "1 / np.divide(*ratio_parts(1))"},
     "rose_more": {"expected-not-measured": "'rmse'"},
     "rose_more_reason": {
         "few-huge-misses": "'A'",
@@ -311,31 +295,46 @@ GENERAL = [
     ("compute_mse", "constant", "return MSE(y_true, y_pred)"),
     ("compute_mse", "wrong-variable", "return MSE(y, y_pred)"),
     ("compute_mse", "changes-input", "y -= p; return np.mean(y**2)"),
-    ("compute_mse", "not-combined", "return (y - p) ** 2"),
+    ("compute_mse", "not-averaged", "return (y - p) ** 2"),
     ("compute_mse", "rounded", "return round(MSE(y, p), 2)"),
     ("compute_mse", "not-a-number", "return f'{MSE(y, p):.4f}'"),
     ("compute_mse", "stray-term", "return MSE(y, p) + 0.01"),
     ("polynomial_mse", "wrong-order", "return both(MSE, poly(d, A, a), (B, b), (A, a))"),
-    ("fit_and_score", "mae-not-rmse", "p = fit(A, a).predict(B); return MAE(b, p), RMSE(b, p)"),
-    ("corrupt_labels", "wrong-variable", PICK + "y[i] *= by; return y"),
-    ("corrupt_labels", None, PICK + "return y[i] * by"),
-    ("corrupt_labels", "divided-not-multiplied", PICK + "z[i] /= by; return z"),
+    ("fit_and_score", "swapped", "p = fit(A, a).predict(B); return MAE(b, p), RMSE(b, p)"),
+    ("corrupt_labels", "changes-input", PICK + "y[i] *= by; return y"),
+    ("corrupt_labels", "wrong-shape", PICK + "return y[i] * by"),
+    ("corrupt_labels", "other-change", PICK + "z[i] = by; return z"),
+    ("corrupt_labels", "other-change", PICK + "z[i] *= 10; return z"),
+    ("corrupt_labels", "wrong-count", "return y * by"),
+    (
+        "corrupt_labels",
+        "wrong-count",
+        "v = rng.choice(y, int(f * len(y)), replace=False)\nreturn np.where(np.isin(y, v), y * by, y)",
+    ),
+    ("compute_mse", "no-square", "return RMSE(y, p)"),
+    (
+        "mape_above",
+        None,
+        "return 100 * sum(abs(a - b) / a for a, b in zip(y, p) if a > t) / len(y)",
+    ),
+    ("mape_expensive", None, "24.889"),
+    ("cv_mean", None, "0.737"),
+    ("cv_mean", None, "-cv(cv=KFold(5, shuffle=True, random_state=42)).mean()"),
     ("sklearn_scores", "wrong-order", "[0.375, 0.5, 0.6124]"),
     ("sklearn_scores", "too-few", "[0.375, 0.5]"),
     ("hand_rmse", "rounded", "0.6"),
     ("hand_rmse", None, "0.615"),
     ("cv_mean", "rounded", "0.75"),
-    ("mape_expensive", "at-or-above", "24.889"),
     ("mape_expensive", None, "24.77"),
     ("mape_all", "not-a-number", "'31.95%'"),
     ("rmse_ratio", None, "2.3"),
     ("mae_ratio", None, "9.57"),
-    ("hand_mse", "decimal-comma", "0,375"),
+    ("hand_mse", "too-many", "0,375"),
     ("mape_percent", "fraction-not-percent", "return np.mean(abs(y - p) / y)"),
     ("compute_mse", "rounded", "return round(MSE(y, p), 4)"),
     ("compute_mae", "wrong-power", "return np.mean(abs(y - p) ** 1.5)"),
     ("compute_mae", "stray-factor", "return 3.7 * MAE(y, p)"),
-    ("compute_mae", "no-difference", "return np.mean(abs(y))"),
+    ("compute_mae", None, "return np.mean(abs(y))"),
     (
         "compute_mae",
         "weighted",

@@ -155,9 +155,10 @@ def test_exercise_matches_its_declaration(exercise):
         assert task.lesson in course.lesson_titles()
         assert f"({task.points} point" in prose(blank)
         if isinstance(task, Choice) and task.right() in list("ABCD"):
-            letters = sorted([task.right(), *(slip.wrong() for slip in task.slips)])
+            letters = sorted([task.right(), *(option for _, option, _ in task.wrong_options)])
             assert re.findall(r"\*\*([A-Z])\.\*\*", prose(blank)) == letters
-    assert exercise.points == 20 and len(TASKS) == sum(len(e.tasks) for e in EXERCISES.values())
+    assert sum(task.points for task in exercise.tasks) == 20
+    assert len(TASKS) == sum(len(e.tasks) for e in EXERCISES.values())
 
 
 def test_a_changed_number_fails_nbval(tmp_path):

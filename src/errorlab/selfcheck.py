@@ -9,7 +9,7 @@ import textwrap
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -26,7 +26,7 @@ from errorlab.checking.observe import CHECK_SEED, failure, observe
 from errorlab.checking.tasks import Function, Task
 from errorlab.checking.verdicts import Status, Verdict
 from errorlab.display.wording import OUTCOMES
-from errorlab.exercises import EXERCISES, TASKS, exercises_with
+from errorlab.exercises import TASKS, exercises_with
 from errorlab.exercises.practice import find_practice
 from errorlab.time_limit import TOO_SLOW, OutOfTime, Stopwatch, time_limit
 
@@ -83,6 +83,10 @@ def use_tasks(text: str) -> None:
     own_tasks.update({task.name: task for task in unpacked(text)})
 
 
+def unpacked(text: str) -> list[Task]:
+    return pickle.loads(zlib.decompress(base64.b64decode(text)))
+
+
 def check(*names: object) -> None:
     """Check answers by name, as in `check("hand_mse")`. With no name, check the whole exercise."""
     namespace = sys._getframe(1).f_globals
@@ -135,26 +139,16 @@ def worked(name: object = None) -> None:
 
 
 def find(name: object) -> Task | None:
-    name = getattr(name, "__name__", name)  # A function may be passed in place of its name.
-    if not isinstance(name, str):
-        return None
-    name = name.strip()
+    # A function may be passed in place of its name.
+    name = str(getattr(name, "__name__", name)).strip()
     return own_tasks.get(name) or TASKS.get(name.lower()) or find_practice(name)
 
 
 def unknown(command: str, name: object, namespace: Namespace) -> Line:
-    """Only this notebook's tasks are suggested. Before it has any, it may be exercise 1."""
-    if isinstance(name, str) and name in [exercise.written for exercise in EXERCISES.values()]:
-        return Line("note", f"{name} is not checked.", "It is for a person to read.")
-    ours = [task.name for exercise in exercises_with(namespace) for task in exercise.tasks]
-    ours = [*own_tasks] or ours or checked_in("\n".join(namespace.get("_ih", []))) or list(TASKS)
-    near = []
-    if isinstance(name, str) and name.strip():
-        near = [other for other in ours if name.lower() in other.split("_")]
-        near = near or get_close_matches(name, ours, 1) or get_close_matches(name, TASKS, 1, 0.85)
-    if near:
-        calls = " or ".join(f'`{command}("{other}")`' for other in near[:2])
-        return Line("note", "No task has that name.", f"Did you mean {calls}?")
+    """Only this notebook's tasks are suggested, once it has any."""
+    ours = [other for other in namespace if find(other)] or list(own_tasks or TASKS)
+    if near := get_close_matches(str(name), ours, 1):
+        return Line("note", "No task has that name.", f'Did you mean `{command}("{near[0]}")`?')
     return Line("note", "Which task?", f'Give its name in quotes, as in `{command}("{ours[0]}")`.')
 
 
@@ -184,12 +178,11 @@ def answer_to(task: Task, namespace: Namespace) -> Answer:
 def verdict_on(task: Task, namespace: Namespace, answer: Answer | None = None) -> Verdict:
     with cell_clock.paused(), without_displays():
         answer = answer or answer_to(task, namespace)
-        diagnosis = Diagnosis(namespace, CHECK_SEED, own_tasks or TASKS, {task.name: answer})
-        try:
-            with time_limit():
-                verdict = diagnosis.verdict(task)
-        except OutOfTime:
-            verdict = judge(task, answer, CHECK_SEED)
+        verdict = judge(task, answer, CHECK_SEED)
+        if not verdict.right:
+            diagnosis = Diagnosis(namespace, CHECK_SEED, own_tasks or TASKS, {task.name: answer})
+            with suppress(OutOfTime), time_limit():
+                verdict = verdict.explained_by(diagnosis.causes(task))
     if verdict.status != Status.MISSING:
         tried.add(task.name)
     return verdict
@@ -293,7 +286,3 @@ def run_cell(source: str, namespace: Namespace) -> tuple[list[Line], Exception |
 if shell := kernel():
     shell.events.register("pre_execute", cell_clock.start)
     shell.events.register("post_run_cell", after_cell)
-
-
-def unpacked(text: str) -> list[Task]:
-    return pickle.loads(zlib.decompress(base64.b64decode(text)))

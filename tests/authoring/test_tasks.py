@@ -108,7 +108,7 @@ def test_a_function_is_explained_and_its_hidden_case_stays_hidden(share_within):
     verdict = graded(share_within, start + "np.mean(abs(y_true - y_pred) < limit)")
     assert verdict.mistakes == ["wrong-comparison"]
     verdict = graded(share_within, start + "0.75 if limit == 3 else {}[y_true[0]]")
-    assert "raised `KeyError` at your line" in verdict.message and "78" not in verdict.message
+    assert "fails on 1 of the 2 inputs" in verdict.message and "78" not in verdict.message
 
 
 def test_a_slip_that_holds_for_every_case_needs_no_edit(share_within):
@@ -204,18 +204,12 @@ NUMBERS = pd.DataFrame({"mean": [1.0, 2, 3], "sd": [4.0, 5, 6]}, index=list("abc
 
 
 @pytest.mark.parametrize(
-    ("table", "cause"),
-    [
-        (NUMBERS[::-1], "wrong-order"),
-        (NUMBERS.T, "transposed"),
-        (NUMBERS.reset_index(), "wrong-shape"),
-        (NUMBERS.rename(columns=str.upper), "wrong-labels"),
-    ],
+    "table", [NUMBERS[::-1], NUMBERS.T, NUMBERS.reset_index(), NUMBERS.rename(columns=str.upper)]
 )
-def test_a_table_is_told_what_differs(table, cause):
+def test_a_table_of_another_shape_or_with_other_labels_is_told_so(table):
     task, answer = own_value("x", NUMBERS), Answer([result_of(table)])
     assert "is a table" in judge(task, answer, 2).message
-    assert [found.name for found in explained(task, answer, [], 2)] == [cause]
+    assert [found.name for found in explained(task, answer, [], 2)] == ["wrong-table"]
 
 
 @pytest.mark.parametrize(
@@ -245,7 +239,7 @@ def test_dropping_wrong_labels_is_no_repair():
     data = "import pandas as pd\nsold = pd.Series(y_true, index=np.arange(40) * 2)"
     task = value_task("x", 1, "x = sold * 2", notebook(DATA, data, "x = sold * 2"))
     verdict = graded(task, data, "x = sold.rename(hex) + sold.values")
-    assert verdict.mistakes == ["wrong-labels"]
+    assert verdict.mistakes == ["wrong-table"]
 
 
 def test_a_date_is_not_said_to_be_true_or_false():

@@ -8,10 +8,10 @@ from errorlab.checking.judge import judge
 from errorlab.checking.observe import CHECK_SEED, GRADER_SEED, cases_for, observe
 from errorlab.checking.tasks import Function
 from errorlab.datasets import california_split
-from errorlab.exercises import EXERCISES, USUAL
+from errorlab.exercises import EXERCISES
 
 SEEDS = CHECK_SEED, GRADER_SEED
-TASKS = {task.name: task for number in USUAL for task in EXERCISES[number].tasks}
+TASKS = {task.name: task for number in range(1, 6) for task in EXERCISES[number].tasks}
 DATA = "y_true, y_pred = np.array([3., 5, 2, 7]), np.array([2.5, 5.5, 2, 6])"
 
 
@@ -61,11 +61,11 @@ def test_mistakes_fail_and_are_named(verdict, name, mistake, answer):
     ("name", "answer", "mistakes"),
     [
         ("compute_rmse", "return np.sum(abs(y - p)) ** 0.5", ["mae-not-mse", "sum-not-mean"]),
-        ("compute_mse", "print(np.sum((y - p) ** 2))", ["prints"]),
+        ("compute_mse", "print(np.sum((y - p) ** 2))", ["no-return"]),
         (
             "mape_above",
             "return MAPE(y[y >= t], p[y >= t])",
-            ["at-or-above", "fraction-not-percent"],
+            ["wrong-comparison", "not-percent"],
         ),
         (
             "cv_rmse",
@@ -82,7 +82,7 @@ def test_the_context_is_named(verdict):
     rounding = source("compute_mse", "return round(MSE(y, p), 4)")
     root = source("compute_rmse", "return compute_mse(y, p) ** 0.5")
     result = verdict("compute_rmse", rounding, root)
-    assert result.mistakes == ["rounded"] and "your `compute_mse`" in result.message
+    assert result.mistakes == ["wrong-helper"] and "your `compute_mse`" in result.message
     assert result.causes[0].inherited
     scores = "sklearn_scores = [f(y_true, y_pred) for f in (MSE, RMSE, MAE)]"
     assert verdict("sklearn_scores", "y_true = y_true * 2", scores).mistakes == ["data-changed"]
@@ -92,6 +92,13 @@ def test_the_context_is_named(verdict):
     assert result.mistakes == ["misnamed"] and "`compute_MSE`" in result.message
     others = source("compute_rmse", "return 1"), "hand_mae = 1"
     assert not verdict("compute_mse", *others).message + verdict("hand_mse", *others).message
+
+
+def test_a_value_is_sent_to_a_wrong_function_only_if_it_came_from_that(verdict):
+    function = source("cv_rmse", "return cross_val_score(m, X, y, cv=k, scoring=NEG)")
+    scores = "scores = cv_rmse(LinearRegression(), *load_california(), 5)"
+    assert "wrong-helper" not in verdict("cv_mean", function, "cv_mean = cv().mean()").mistakes
+    assert verdict("cv_mean", function, scores, "cv_mean = scores.mean()").causes[0].inherited
 
 
 EXPERIMENT = f"""
@@ -106,22 +113,22 @@ def draw(rng): return corrupt_labels(y_train, 0.05, 10, rng)
 
 
 @pytest.mark.parametrize(
-    ("ratios", "mistake"),
+    ("ratios", "right"),
     [
-        ("ratios(y_corrupted)", None),
-        ("ratios(y_corrupted).round(2)", None),
-        ("ratios(draw(np.random.default_rng(7))).round(2)", None),
-        ("ratios(draw(np.random.default_rng([1, 2])))", None),
-        ("1.8, 2", "not-computed"),
-        ("ratios(y_corrupted)[::-1]", "other-metric"),
-        ("ratios(y_corrupted, X_train, y_train)", "scored-on-training"),
-        ("ratios(y_train)", "same-labels"),
+        ("ratios(y_corrupted)", True),
+        ("ratios(y_corrupted).round(2)", True),
+        ("ratios(draw(np.random.default_rng(7))).round(2)", True),
+        ("ratios(draw(np.random.default_rng([1, 2])))", True),
+        ("1.8, 2", False),
+        ("ratios(y_corrupted)[::-1]", False),
+        ("ratios(y_corrupted, X_train, y_train)", False),
+        ("ratios(y_train)", False),
     ],
 )
-def test_the_ratios_have_to_come_from_a_draw_in_the_notebook(verdict, ratios, mistake):
+def test_the_ratios_have_to_come_from_a_draw_in_the_notebook(verdict, ratios, right):
     for name in ("rmse_ratio", "mae_ratio"):
         result = verdict(name, EXPERIMENT, f"rmse_ratio, mae_ratio = {ratios}")
-        assert mistake in result.mistakes if mistake else result.right, result.message
+        assert result.right == right, result.message
 
 
 @pytest.mark.parametrize(
@@ -139,11 +146,6 @@ def test_a_ratio_made_of_other_scores_is_wrong(verdict, ratio):
     assert not verdict(
         "rmse_ratio", EXPERIMENT, scores, f"rmse_ratio = {ratio}\nmae_ratio = 2.2"
     ).right
-
-
-def test_a_name_that_stands_twice_in_its_line_is_pointed_at(verdict):
-    found = verdict("compute_mse", source("compute_mse", "return np.mean((y - p) * (y - y))"))
-    assert found.message.endswith("That is the third `y` in the line.")
 
 
 @given(

@@ -97,7 +97,7 @@ def test_an_unknown_name_gets_a_suggestion(run):
 
 
 def test_a_suggestion_is_one_of_this_exercises_tasks(run):
-    run("hand_mse = 1")
+    run("hand_mse = hand_rmse = ...")
     assert "hand_rmse" in (shown := run("hint('rmse')")) and "cv_rmse" not in shown
 
 

@@ -13,7 +13,7 @@ from case_solver import solve
 from helpers import ROOT, cells_of, errorlab, notebook, students_in, write
 
 from errorlab import compare, load_case, metrics
-from errorlab.checking.diagnosis import Diagnosis
+from errorlab.checking.judge import judge
 from errorlab.checking.observe import GRADER_SEED, observe
 from errorlab.display.wording import format_number
 from errorlab.exercises import EXERCISES, TASKS
@@ -31,11 +31,13 @@ def answers_of(name):
     return solve(load_case(name))[0]
 
 
+def verdict(task, namespace):
+    return judge(task, observe(task, namespace, GRADER_SEED), GRADER_SEED)
+
+
 def points(name, answers):
     namespace = answers | {"student": name}
-    observed = {task.name: observe(task, namespace, GRADER_SEED) for task in EXERCISES[6].tasks}
-    diagnosis = Diagnosis(namespace, GRADER_SEED, TASKS, observed)
-    return sum(task.points for task in EXERCISES[6].tasks if diagnosis.verdict(task).right)
+    return sum(task.points for task in EXERCISES[6].tasks if verdict(task, namespace).right)
 
 
 @FEW_OR_ALL
@@ -155,7 +157,7 @@ def test_one_name_on_two_hand_ins_is_flagged(tmp_path, grade):
 def test_a_wrong_decision_or_gap_is_told_what_was_found():
     def mistakes(task, **changed):
         namespace = {"student": "Sample student", "case_gap": 11.9} | changed
-        return Diagnosis(namespace, GRADER_SEED, TASKS).verdict(TASKS[task]).mistakes
+        return verdict(TASKS[task], namespace).mistakes
 
     case = load_case("Sample student")
     truth, left = case.hours["rentals"][-240:], case.forecasts[-240:]

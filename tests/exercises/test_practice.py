@@ -56,7 +56,7 @@ def test_a_lesson_has_two_blanks_which_wait_quietly(lesson):
     [
         ('better_by_mae = "Can’t tell"', "right."),
         ('city_e_fault = "autocorrelation"', "right."),
-        ('city_e_fault = "a curve"', "wrong [no-curve]."),
+        ('city_e_fault = "Curve"', "wrong [no-curve]."),
         ('city_e_fault = "waves"', "not understood [not-an-option]."),
         ("tree = np.zeros(3)\nbetter_by_mae = tree", "wrong [missing-quotes]."),
         (
@@ -98,4 +98,4 @@ def test_practice_earns_no_points_and_has_hints():
     assert not PRACTICE.keys() & TASKS.keys()
     for task in PRACTICE.values():
         assert task.points == 0 and len(task.hints) >= 2 and task.worked
-        assert not isinstance(task, Choice) or task.slips
+        assert not isinstance(task, Choice) or task.wrong_options

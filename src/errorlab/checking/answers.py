@@ -13,10 +13,8 @@ class Kind(StrEnum):
     BLANK = "blank"
     NUMBERS = "numbers"
     TEXT = "text"
-    TEXTS = "texts"
-    CELLS = "cells"  # True or False, or a collection that is neither all numbers nor all texts.
+    CELLS = "cells"  # True or False, or a collection that is not all numbers.
     NOTHING = "nothing"  # None.
-    FUNCTION = "function"  # A function, or a collection that holds one.
     DICTIONARY = "dictionary"
     SET = "set"
     OTHER = "other"
@@ -38,7 +36,6 @@ class Result:
     texts: list[str] = field(default_factory=list)  # The entries of any other collection.
     line: str = ""  # The student's line that raised an error.
     error_types: list[str] = field(default_factory=list)  # With those of the errors behind it.
-    printed: bool = False
     changed_input: bool = False
     labels: list[list[str]] = field(default_factory=list)  # Of a table's rows, and its columns.
 

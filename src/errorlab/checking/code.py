@@ -1,8 +1,8 @@
 """Finds the statements that make an answer, in the cells that the notebook has run."""
 
 import ast
+import re
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from errorlab.checking.blanks import sets
 from errorlab.checking.isolation import Namespace
@@ -15,22 +15,20 @@ def cell_of(name: str, namespace: Namespace) -> str:
 
 
 def statements_in(cell: str) -> list[ast.stmt]:
-    """Each of their nodes remembers the cell, so that a message can quote it as it was typed."""
+    """Without IPython's `%` and `!` lines. A cell that Python cannot read has none."""
     try:
-        tree = ast.parse(cell)
+        return ast.parse(re.sub("(?m)^[%!].*", "", cell)).body
     except SyntaxError:
         return []
-    for node in ast.walk(tree):
-        node.cell = cell  # type: ignore[attr-defined]
-    return tree.body
 
 
 def as_code(node: ast.AST) -> str:
     return ast.unparse(node).partition("\n")[0]
 
 
-def line_of(node: Any) -> str:
-    line = node.cell.split("\n")[node.lineno - 1]
+def line_of(node: ast.expr | ast.stmt, cell: str) -> str:
+    """As the student typed it, less its comment."""
+    line = cell.split("\n")[node.lineno - 1]
     return shortened(line.partition("  #")[0].strip())
 
 
@@ -86,3 +84,11 @@ def needed_for(
             is_function = isinstance(statement, ast.FunctionDef)
             wanted.update(free_names(statement) if is_function else names_in(statement))
     return needed[::-1]
+
+
+def statements_behind(name: str, namespace: Namespace) -> list[ast.stmt]:
+    """Those that its value may depend on, in all the cells. A cell counts at its last run."""
+    cells = list(dict.fromkeys(reversed(namespace.get("_ih", []))))
+    history = [statement for cell in reversed(cells) for statement in statements_in(cell)]
+    no_imports = [s for s in history if not isinstance(s, ast.Import | ast.ImportFrom)]
+    return needed_for([name], no_imports, namespace)

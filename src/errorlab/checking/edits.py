@@ -3,18 +3,17 @@
 import ast
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import permutations
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeGuard
+from typing import Any
 
 from errorlab.checking.code import as_code, line_of
 from errorlab.checking.isolation import Namespace
 from errorlab.checking.verdicts import Cause
-from errorlab.display.wording import listed
 
 Swaps = dict[ast.AST, ast.AST]
 Bound = dict[str, ast.AST]
@@ -22,10 +21,9 @@ Bound = dict[str, ast.AST]
 PLACEHOLDERS: dict[str, Any] = {
     **dict.fromkeys("ABCDEFM", ast.expr),
     **dict.fromkeys("QRS", ast.stmt),
-    **dict.fromkeys("KJ", ast.Constant),
-    **dict.fromkeys("NUV", ast.Name),
+    "K": ast.Constant,
+    **dict.fromkeys("NV", ast.Name),
 }
-ORDINALS = "first", "second", "third"
 METRIC = re.compile(r"(?i)mse|mae|[mw]ape|rmsle|_error")  # What M stands for.
 
 
@@ -35,17 +33,12 @@ class Rule:
     pattern: ast.AST
     template: ast.AST
     message: str
-    group: str
+    only_alone: bool  # Beside a second edit, it would find a way round and not the slip.
 
     @cached_property
     def gaps(self) -> dict[ast.AST, str]:
         """The letters in its template."""
         return {node: letter for node in ast.walk(self.template) if (letter := letter_of(node))}
-
-    @property
-    def only_alone(self) -> bool:
-        """Beside a second edit, it would find a way round and not the slip."""
-        return self.group in ("alone", "far_fetched")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,32 +46,14 @@ class Edit:
     """Puts `new` in the place of `old`. `bound` is what the rule's letters stand for there."""
 
     rule: Rule
-    old: ast.AST
+    old: ast.expr | ast.stmt
     new: ast.AST
     bound: Bound
 
-    def cause(self, made: Sequence["Edit"]) -> Cause:
-        """`made` are all the edits of its trial."""
+    def cause(self, cell: str) -> Cause:
         parts = {letter: f"`{as_code(node)}`" for letter, node in self.bound.items()}
         said = self.rule.message.format(here=f"`{as_code(self.old)}`", **parts)
-        return Cause(self.rule.name, f"In `{line_of(self.old)}`, {said}{which(self.old, made)}")
-
-
-def which(old: Any, made: Sequence[Edit]) -> str:
-    """Where a name stands several times in its line, and only some of them were edited."""
-    if not isinstance(old, ast.Name):
-        return ""
-    nodes = ast.walk(ast.parse(old.cell))  # type: ignore[attr-defined]
-    columns = sorted(n.col_offset for n in nodes if is_beside(n, old))
-    edited = sorted(columns.index(e.old.col_offset) for e in made if is_beside(e.old, old))
-    if len(edited) == len(columns):
-        return ""
-    places = listed(ORDINALS[n] if n < len(ORDINALS) else f"{n + 1}th" for n in edited)
-    return f" That is the {places} `{old.id}` in the line."
-
-
-def is_beside(node: ast.AST, name: ast.Name) -> TypeGuard[ast.Name]:
-    return isinstance(node, ast.Name) and (node.id, node.lineno) == (name.id, name.lineno)
+        return Cause(self.rule.name, f"In `{line_of(self.old, cell)}`, {said}")
 
 
 @cache
@@ -98,8 +73,8 @@ def rules() -> list[Rule]:
             for written in forms
         ]
     return [
-        Rule(name, parsed(old), parsed(new), message, group)
-        for group in ("likely", "broad", "alone", "far_fetched")
+        Rule(name, parsed(old), parsed(new), message, group == "alone")
+        for group in ("likely", "broad", "alone")
         for name, old, new, message in table[group]
     ]
 
@@ -138,11 +113,11 @@ def letter_of(node: object) -> str:
 
 @dataclass(frozen=True)
 class Editor:
-    """`choices` are what may fill the letters U, V and J, which stand only in templates."""
+    """`variables` are what may fill the letter V, which stands only in templates."""
 
     statements: list[ast.stmt]
     namespace: Namespace
-    choices: dict[str, Sequence[ast.AST]]
+    variables: list[str]
 
     def edits(self) -> Iterator[Edit]:
         """The likeliest come first, and of one rule's, those nearest to the end of the answer."""
@@ -168,10 +143,9 @@ class Editor:
                 yield from self.filled(rule, place, bound)
 
     def filled(self, rule: Rule, place: Any, bound: Bound) -> Iterator[Edit]:
-        free = {*rule.gaps.values()} - bound.keys()
-        options = [{letter: choice} for letter in free for choice in self.choices[letter]]
-        for chosen in options if free else [{}]:
-            letters = bound | chosen
+        has_a_variable = "V" in rule.gaps.values()
+        fillings = (bound | {"V": parsed(name)} for name in self.variables)
+        for letters in fillings if has_a_variable else [bound]:
             new = rebuilt(
                 rule.template, {gap: letters[letter] for gap, letter in rule.gaps.items()}
             )

@@ -3,7 +3,6 @@
 import numpy as np
 
 from errorlab.checking.answers import Kind, Result
-from errorlab.checking.matching import NOISE
 from errorlab.checking.tasks import Case, Keywords
 from errorlab.display.wording import count, format_number, printable
 
@@ -36,22 +35,17 @@ def form_of(result: Result) -> str:
     if result.kind == Kind.CELLS and not result.shape:
         is_yes_or_no = result.texts in (["True"], ["False"])
         return "`True` or `False`" if is_yes_or_no else "one date, or the like"
-    if result.kind in (Kind.NUMBERS, Kind.TEXTS, Kind.CELLS):
+    if result.kind in (Kind.NUMBERS, Kind.CELLS):
         return "a table" if len(result.shape) > 1 else "a list or an array"
     return "text, in quotes" if result.kind == Kind.TEXT else result.text
 
 
-def what_it_is(name: str, result: Result) -> str:
-    if result.kind == Kind.ERROR:
-        return what_it_gave(name, result)
-    return f"`{name}` is {as_text(result)}."
-
-
-def what_it_gave(call: str, result: Result) -> str:
+def what_it_is(code: str, result: Result, verb: str = "is") -> str:
+    """Of a variable, or with the verb "gave", of a call."""
     if result.kind != Kind.ERROR:
-        return f"`{call}` gave {as_text(result)}."
+        return f"`{code}` {verb} {as_text(result)}."
     where = f" at your line `{result.line}`" if result.line else ""
-    return printable(f"`{call}` raised `{result.text}`{where}.")
+    return printable(f"`{code}` raised `{result.text}`{where}.")
 
 
 def as_text(result: Result) -> str:
@@ -63,8 +57,6 @@ def as_text(result: Result) -> str:
         return printable(result.text[:300]) or "a blank"
     if result.shape and result.shape[0] > MOST_SHOWN + 2:
         return count(result.shape[0], "number")
-    # Beside larger numbers, a tiny one is what arithmetic has left of 0.
-    noise = NOISE * min(1, max(map(abs, result.numbers), default=0))
-    shown = (format_number(0 if abs(n) < noise else n, 5) for n in result.numbers)
-    numbers = ", ".join(number.replace(",", "") for number in shown)
+    # Arithmetic leaves about 1e-32 as the MSE of a perfect fit.
+    numbers = ", ".join(format_number(round(n, 20), 5).replace(",", "") for n in result.numbers)
     return f"[{numbers}]" if result.shape else numbers

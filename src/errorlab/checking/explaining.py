@@ -6,7 +6,6 @@ import tomllib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,27 +21,13 @@ from errorlab.checking.verdicts import Cause
 from errorlab.display.wording import count
 
 MOST_STEPS = 6
-PRINTS = Cause("prints", "It prints its result, which shows it only to you. Use `return`.")
-QUOTES = Cause("not-a-number", "That is text. Numbers take no quotes, unit or % sign.")
-NOTHING = Cause("no-return", "`print`, and a function that reaches no `return` line, give `None`.")
-NAN = Cause(
-    "nan",
-    "NaN and infinity come from dividing by zero, from the root of a negative number, from a "
-    "missing value, or from the mean of no rows.",
-)
 WRONG_KINDS = {
-    Kind.TEXT: QUOTES,
-    Kind.TEXTS: QUOTES,
-    Kind.NOTHING: NOTHING,
-    Kind.FUNCTION: Cause("not-called", "A function is named but not called. It needs brackets."),
-    Kind.SET: Cause("set", "Curly brackets make a set, which has no order. Use square ones."),
-    Kind.DICTIONARY: Cause("dictionary", "That is a dictionary. Give the plain numbers, in order."),
+    Kind.TEXT: Cause("not-a-number", "That is text. Numbers take no quotes, unit or % sign."),
+    Kind.NOTHING: Cause("no-return", "`print` gives `None`, as does a function with no `return`."),
 }
 ROUNDED = Cause("rounded", "That is rounded too far to be sure of. Give more digits.")
 WRONG_ORDER = Cause("wrong-order", "The entries are in the wrong order. Read the task's order.")
-TRANSPOSED = Cause("transposed", "Its rows and columns have changed places.")
-OTHER_SHAPE = Cause("wrong-shape", "The task asks for a table with other rows or columns.")
-OTHER_LABELS = Cause("wrong-labels", "The task asks for other labels on its rows or columns.")
+OTHER_TABLE = Cause("wrong-table", "The task asks for other rows, columns or labels, in its order.")
 # The slips of any number, each with the way to undo it.
 UNDOING: list[tuple[Cause, Callable[[Any], Any]]] = [
     (Cause("sign-reversed", "The sign is the wrong way round."), np.negative),
@@ -82,13 +67,15 @@ class Key:
         return any(right.is_whole and not same(right, self.results[0]) for right in self.results)
 
     def slips_of_any_number(self, results: list[Result]) -> list[Cause]:
-        found = (cause for cause, undo in UNDOING if self.is_met_by(undone(results, undo)))
-        return list(islice(found, 1))
+        for cause, undo in UNDOING:
+            if self.is_met_by(undone(results, undo)):
+                return [cause]
+        return []
 
     def promising(self, position: int) -> Callable[[Result], bool]:
         """Tells whether a result on this input is right, or is so but for a slip of any number."""
         right = self.results[position]
-        if getattr(self.task, "faults", None) or not right.is_whole:
+        if getattr(self.task, "fault", None) or not right.is_whole:
             return lambda _: True
         # Each of those slips is the undoing of another.
         slipped = (undone([right], undo)[0] for _, undo in UNDOING)
@@ -106,38 +93,40 @@ def explained(
 ) -> list[Cause]:
     """The causes of a wrong answer to a task that holds its key. `wrong` are the other ones."""
     if used := [name for name in task.variables if name in wrong]:
-        return [Cause("wrong-helper", f"It builds on `{used[0]}`, which is not right yet.", True)]
+        return [built_on(used[0])]
     key, trials = Key(task, task.key or [], seed), iter(trials)
     steps = next(trials, Trial([], [])).steps
     failing = key.failing(answer)
     hidden = (got for position, got in enumerate(answer.results) if position in task.hidden)
     if not failing or any(got.kind == Kind.ERROR for got in hidden):
         # Anything but a repair might quote a hidden case.
-        return repair_among(trials, key)
+        return repair_among(trials, key, answer)
     if answer.called and key.can_confirm() and (slips := key.slips_of_any_number(answer.results)):
         return slips  # It holds for every case, so no edit needs trying.
     return (
         said_by_error(answer, "causes")
-        or repair_among(trials, key)
+        or repair_among(trials, key, answer)
         or of_any_answer(key, answer)
         or traced(key, answer, dict(enumerate(steps)).get(failing[0], {}))
     )
 
 
-def repair_among(trials: Iterable[Trial], key: Key) -> list[Cause]:
+def built_on(name: str) -> Cause:
+    message = f"It uses your `{name}`, which is not right yet. Mend that one first."
+    return Cause("wrong-helper", message, inherited=True)
+
+
+def repair_among(trials: Iterable[Trial], key: Key, answer: Answer) -> list[Cause]:
     """The fewest edits that make it right on every input. A slip of any number counts as one."""
     if not key.can_confirm():
         return []
     with_a_slip: list[Cause] = []
-    needs_labels = False
+    needs_labels = answer.results[0].labels and key.results[0].labels
     for trial in trials:
         if len(trial.results) != len(key.results) or (with_a_slip and len(trial.causes) > 1):
             break
-        has_labels = bool(trial.results[0].labels)
-        if not trial.causes:
-            needs_labels = has_labels and bool(key.results[0].labels)
-        elif needs_labels and not has_labels:  # To drop wrong labels is not to mend them.
-            continue
+        if needs_labels and not trial.results[0].labels:
+            continue  # To drop wrong labels is not to mend them.
         if key.is_met_by(trial.results):
             return trial.causes
         may_combine = len(trial.causes) < 2 and not trial.only_alone and not with_a_slip
@@ -164,22 +153,19 @@ def of_any_answer(key: Key, answer: Answer) -> list[Cause]:
     if answer.errors:
         return said_by_error(answer, "meanings")
     got, right = answer.results[0], key.results[0]
-    if len(right.shape) > 1 and got.shape != right.shape:
-        return [TRANSPOSED if got.shape == right.shape[::-1] else OTHER_SHAPE]
-    if not same_labels(got, right):
-        is_shuffled = [*map(sorted, got.labels)] == [*map(sorted, right.labels)]
-        return [WRONG_ORDER if is_shuffled else OTHER_LABELS]
+    has_other_shape = len(right.shape) > 1 and got.shape != right.shape
+    if has_other_shape or not same_labels(got, right):
+        return [OTHER_TABLE]
     if right.kind != Kind.NUMBERS:
         return []
     if got.kind != Kind.NUMBERS:
         form = Cause("not-a-number", f"It should be {key.task.wanted}.")
-        return [PRINTS if got.printed else WRONG_KINDS.get(got.kind, form)]
+        return [WRONG_KINDS.get(got.kind, form)]
     given, due = math.prod(got.shape), math.prod(right.shape)
     if given != due:
-        message = f"That is {count(given, 'number')}. It should be {key.task.wanted}."
-        return [Cause("too-many" if given > due else "too-few", message)]
-    if not all(map(math.isfinite, got.numbers)):
-        return [NAN]
+        amount = "many" if given > due else "few"
+        message = f"That is {count(given, 'number')}, which is too {amount}."
+        return [Cause(f"too-{amount}", f"{message} It should be {key.task.wanted}.")]
     if answer.results.count(got) > 2:
         return [Cause("constant", "It gives that for every input. Compute it from the arguments.")]
     if not answer.called:
@@ -200,21 +186,16 @@ def is_cut_short(got: Result, right: Result) -> bool:
     return to_decimals or same_or_rounded(got, right, None)
 
 
-def traced(
-    key: Key, answer: Answer, steps: dict[str, Result], right_steps: Iterable[Result] = ()
-) -> list[Cause]:
+def traced(key: Key, answer: Answer, steps: dict[str, Result]) -> list[Cause]:
     """The steps on the first failing input, less any that would give a right number away."""
     position = key.failing(answer)[0]
     secrets = key.results[position].numbers[:100]
-    shown = {
-        text: got
+    said = [
+        f"`{text}` is {as_text(got)}"
         for text, got in steps.items()
         if not np.isclose(np.c_[got.numbers[:10]], secrets, rtol=1e-3).any()
-    }
-    if len(shown) < 2:
+    ]
+    if len(said) < 2:
         return []
-    said = [f"`{text}` is {as_text(got)}" for text, got in shown.items()][-MOST_STEPS:]
-    shared = [text for right in right_steps for text, got in shown.items() if same(got, right)]
-    mark = f" As far as `{shared[-1]}`, a right answer has the same values." if shared else ""
-    trace = Cause(None, f"Your steps: {'; '.join(said)}.{mark}")
+    trace = Cause(None, f"Your steps: {'; '.join(said[-MOST_STEPS:])}.")
     return [advice(key.task, answer.results[position]), trace]

@@ -4,7 +4,7 @@ import inspect
 import os
 import random
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from copy import deepcopy
@@ -132,23 +132,20 @@ def watch_files(event: str, arguments: tuple[Any, ...]) -> None:
     if event in CHANGES_A_FILE and (event != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR)):
         for path in arguments[: 2 if event == "os.rename" else 1]:
             if not isinstance(path, int) and "__pycache__" not in str(path):
-                undo.callback(restorer(Path(os.fsdecode(path)).absolute()))
+                file = Path(os.fsdecode(path)).absolute()
+                content = file.read_bytes() if file.is_file() else None
+                undo.callback(put_back, file, file.exists(), content)
 
 
-def restorer(path: Path) -> Callable[[], None]:
-    """What puts a file or folder back as it is now."""
-    content, existed = path.read_bytes() if path.is_file() else None, path.exists()
-
-    def restore() -> None:
-        with suppress(OSError):
-            if content is not None:
-                path.write_bytes(content)
-            elif existed:
-                path.mkdir(exist_ok=True)
-            else:
-                path.rmdir() if path.is_dir() else path.unlink()
-
-    return restore
+def put_back(path: Path, existed: bool, content: bytes | None) -> None:
+    """A file, a folder, or the absence of either."""
+    with suppress(OSError):
+        if content is not None:
+            path.write_bytes(content)
+        elif existed:
+            path.mkdir(exist_ok=True)
+        else:
+            path.rmdir() if path.is_dir() else path.unlink()
 
 
 sys.addaudithook(watch_files)

@@ -4,7 +4,6 @@ It says what it saw. Finding the cause is left to `diagnosis`, which can change 
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -14,7 +13,6 @@ from errorlab.checking.examples import (
     call_as_text,
     fits_on_paper,
     form_of,
-    what_it_gave,
     what_it_is,
 )
 from errorlab.checking.matching import picks, same, same_or_rounded
@@ -96,17 +94,16 @@ def is_right_value(task: Task, answer: Answer, seed: int) -> bool:
     return any(matches(got, right[0]) for right in right_results(task, seed))
 
 
-def faults_in(task: Task, results: list[Result], seed: int) -> list[Cause]:
-    if isinstance(task, Function) and task.faults:
-        return task.faults(cases_for(task, seed), [np.array(got.numbers) for got in results])
-    return []
+def fault_in(task: Function, results: list[Result], seed: int) -> Cause | None:
+    """Where many results are right."""
+    arrays = [np.array(got.numbers) for got in results]
+    return task.fault(cases_for(task, seed), arrays) if task.fault else None
 
 
 def missed_cases(task: Function, results: list[Result], seed: int) -> list[int]:
     """The positions of the cases on which the results are wrong."""
-    if task.faults:
-        raised = [position for position, got in enumerate(results) if got.kind == Kind.ERROR]
-        return raised or ([0] if faults_in(task, results, seed) else [])
+    if task.fault:
+        return list(range(len(results))) if fault_in(task, results, seed) else []
     slacks = {len(results) - 1: LAST_CASE_SLACK} if task.points and not task.key else {}
     misses = (
         [i for i, right in enumerate(form) if not same(results[i], right, slacks.get(i, 0))]
@@ -129,14 +126,13 @@ def judge_function(task: Function, answer: Answer, seed: int) -> Verdict:
     visible = [position for position in raised or missed if position not in task.hidden]
     on_paper = [position for position in visible if fits_on_paper(cases[position])]
     if on_paper:
-        seen = what_it_gave(call_as_text(task.name, cases[on_paper[0]]), results[on_paper[0]])
-    elif raised:
-        error = results[(visible or raised)[0]]
-        # An error's text may quote a hidden argument. Its type cannot.
-        text = error.text if visible else error.text.partition(":")[0]
-        seen = what_it_gave(task.name, replace(error, text=text))
+        call = call_as_text(task.name, cases[on_paper[0]])
+        seen = what_it_is(call, results[on_paper[0]], "gave")
+    elif raised and visible:
+        seen = what_it_is(task.name, results[visible[0]])
     else:
         seen = f"`{task.name}` fails on {len(missed)} of the {len(cases)} inputs that were tried."
     if raised:
         return Verdict(Status.ERROR, seen)
-    return Verdict(Status.WRONG, seen, [advice(task, results[missed[0]])])
+    cause = fault_in(task, results, seed) or advice(task, results[missed[0]])
+    return Verdict(Status.WRONG, seen, [cause])

@@ -43,8 +43,7 @@ def cases_for(task: Task, seed: int) -> list[Case]:
 
 def observe(task: Task, namespace: Namespace, seed: int) -> Answer:
     answer = namespace.get(task.name, ...)
-    needs = ["student", *task.needs] if isinstance(task, Personal) else task.needs
-    needed = {name: result_of(namespace.get(name, ...)) for name in needs}
+    needed = {name: result_of(namespace.get(name, ...)) for name in task.needs}
     if task.evidence and answer is not ...:
         needed["evidence"] = result_of(task.evidence(namespace))
     cases = cases_for(task, seed) if isinstance(task, Function) else []
@@ -63,38 +62,31 @@ def student_in(needed: dict[str, Result]) -> str:
     return student.text.strip() if student.kind == Kind.TEXT and student.text.strip(" .") else ""
 
 
-class Listener(io.TextIOBase):
+class Sink(io.TextIOBase):
     """Takes any amount of printing, and keeps none of it."""
 
-    heard = False
-
     def write(self, text: str) -> int:
-        self.heard = True
         return len(text)
 
 
 @contextmanager
-def quietly() -> Iterator[Listener]:
-    with (
-        redirect_stdout(Listener()) as listener,  # type: ignore[type-var]
-        redirect_stderr(Listener()),  # type: ignore[type-var]
-        warnings.catch_warnings(action="ignore"),
-    ):
-        yield listener
+def quietly() -> Iterator[None]:
+    with redirect_stdout(Sink()), redirect_stderr(Sink()), warnings.catch_warnings(action="ignore"):  # type: ignore[type-var]
+        yield
 
 
 def call(function: Form, case: Case, namespace: Namespace) -> Result:
     arguments = list(deepcopy(case))
     keywords = arguments.pop() if case and isinstance(case[-1], Keywords) else {}
     try:
-        with quietly() as listener:
+        with quietly():
             result = result_of(function(*arguments, **keywords))
     except NotImplementedError:
         return BLANK
     except (Exception, SystemExit) as error:
         return failure(error, namespace)
     changed = any(map(has_changed, case, [*arguments, keywords]))
-    return replace(result, printed=listener.heard, changed_input=changed)
+    return replace(result, changed_input=changed)
 
 
 def has_changed(before: Any, after: Any) -> bool:
@@ -111,8 +103,8 @@ def reference(function: Form, case: Case) -> Result:
     try:
         with np.errstate(all="ignore"):
             return result_of(function(*case))
-    except (ArithmeticError, ValueError, LookupError) as error:
-        return Result(Kind.ERROR, str(error))
+    except (ArithmeticError, ValueError, LookupError):
+        return Result(Kind.ERROR)
 
 
 def failure(error: BaseException, namespace: Namespace) -> Result:
@@ -184,7 +176,7 @@ def described(value: Any) -> Result:
     if isinstance(value, bool | np.bool_):
         return Result(Kind.CELLS, f"`{value}`", texts=[str(value)])
     if callable(value):
-        return Result(Kind.FUNCTION, "a function")
+        return Result(Kind.OTHER, "a function")
     if isinstance(value, set):
         return replace(cells_of(sorted(value, key=str)), kind=Kind.SET, text="a `set`")
     if isinstance(value, dict):
@@ -202,8 +194,6 @@ def cells_of(collection: Any) -> Result:
         cells = np.asarray(collection, object)
     except ValueError:
         return Result(Kind.OTHER, mixed)
-    if any(map(callable, cells.flat)):
-        return Result(Kind.FUNCTION, "a collection that holds a function")
     words = [cell for cell in cells.flat if isinstance(cell, str)]
     nested = sum(isinstance(cell, Sized) for cell in cells.flat) > len(words)
     if nested or cells.size > MOST_NUMBERS or sum(map(len, words)) > 20 * MOST_NUMBERS:
@@ -213,6 +203,4 @@ def cells_of(collection: Any) -> Result:
     shape = list(cells.squeeze().shape)
     if len(words) == cells.size == 1:
         return result_of(words[0])
-    if len(words) == cells.size:
-        return Result(Kind.TEXTS, "a collection of texts", texts=texts, shape=shape)
     return Result(Kind.CELLS, "a collection that holds more than numbers", texts=texts, shape=shape)

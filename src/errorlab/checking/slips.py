@@ -19,18 +19,16 @@ class Slip:
     """A wrong form. A student whose results match its results has made this slip.
 
     `sign` is a pattern that their code must show too, where the numbers could be a coincidence.
-    `slack` is a relative tolerance, where the results depend on the student's seed.
     """
 
     name: str
     wrong: Form
     message: str
     sign: str = ""
-    slack: float = 0
 
 
 class Step:
-    """Call it as you would call its right form."""
+    """Call it as you would call its right form. That may call other steps."""
 
     def __init__(self, right: Form, *slips: Slip) -> None:
         self.right, self.slips = right, slips
@@ -53,17 +51,12 @@ def run_with(forms: dict[Step, Form], chain: Form, *arguments: Any) -> Any:
 
 
 def forms_with(
-    slips: int, chain: Form, whole: Sequence[Slip], case: tuple[Any, ...]
+    slips: int, chain: Form, case: tuple[Any, ...]
 ) -> Iterator[tuple[Form, Sequence[Slip]]]:
-    """Every way to make this many slips, each in another step.
-
-    `whole` are the wrong forms of the whole chain, and `case` is any input to it.
-    """
+    """Every way to make this many slips, each in another step. `case` is any input."""
     called: dict[Step, Form] = {}
     run_with(called, chain, *case)
     for steps in combinations(called, slips):
         for made in product(*(step.slips for step in steps)):
             forms = {step: slip.wrong for step, slip in zip(steps, made, strict=True)}
             yield partial(run_with, forms, chain), made
-    if slips == 1:
-        yield from ((slip.wrong, [slip]) for slip in whole)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from numpy.random import Generator
 
 from errorlab.checking.answers import Result
-from errorlab.checking.slips import Form, Slip
+from errorlab.checking.slips import Form
 from errorlab.checking.verdicts import Cause, Verdict
-
-if TYPE_CHECKING:
-    from numpy.random import Generator
 
 Case = tuple[Any, ...]
 Needed = Mapping[str, Result]
@@ -32,7 +31,6 @@ class Task:
     inputs: Callable[[], Case] = tuple  # The arguments of `right`, unless it is a function's.
     accepts: Callable[[float, Needed], bool] | None = None  # Decides where many numbers are right.
     hints: Sequence[str] = ()
-    slips: Sequence[Slip] = ()  # Wrong forms of the whole of `right`.
     praise: str = ""
     worked: str = ""  # Practice only: the code that replaces the blank.
     working: str = ""  # One right way, as code on the notebook's variables. It confirms a repair.
@@ -52,19 +50,22 @@ class Value(Task):
     """A number or a few, computed from `inputs()`."""
 
 
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Choice(Task):
-    """One of a few options, which are all texts or all numbers. See `option` for the wrong ones."""
+    """One of a few options, which are all texts or all numbers."""
+
+    wrong_options: Sequence[tuple[str, object, str]]  # Each a slip's name, the option, a message.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Function(Task):
     """Called on each of `cases(rng)`. The first few should be small enough to work on paper.
 
-    Where many results are right, `faults(cases, results)` lists what is wrong with these.
+    Where many results are right, `fault(cases, results)` finds what is wrong with these.
     """
 
-    cases: Callable[["Generator"], list[Case]]
-    faults: Callable[[list[Case], list[Any]], list[Cause]] | None = None
+    cases: Callable[[Generator], list[Case]]
+    fault: Callable[[list[Case], list[Any]], Cause | None] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -74,6 +75,7 @@ class Personal(Task):
     With a `case`, the answer is a function, and `got` is what it gives for `case(student)`.
     """
 
+    needs: Sequence[str] = ("student",)
     rule: Callable[[str, Result, Needed], Verdict]
     case: Callable[[str], Case] | None = None
 
@@ -86,20 +88,6 @@ class Exercise:
     question: str
     tasks: Sequence[Task]
     only_when_named: bool = False  # Left out of a grading that names no exercise.
-
-    @property
-    def written(self) -> str:
-        """The variable in which the first release's notebooks hold the answer to `question`."""
-        return f"ex{self.number}_explanation"
-
-    @property
-    def points(self) -> int:
-        return sum(task.points for task in self.tasks)
-
-
-def option(name: str, value: object, message: str) -> Slip:
-    """A slip that is simply one wrong answer."""
-    return Slip(name, lambda *_: value, message)
 
 
 class Fixed(list[Case]):

@@ -3,16 +3,16 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
 from errorlab.checking.answers import Kind, Result
 from errorlab.checking.bench import Bench, compiled
-from errorlab.checking.code import as_code, is_data, names_in, own_names
+from errorlab.checking.code import as_code, is_data, own_names
 from errorlab.checking.edits import Edit, Editor, Swaps, changed, parsed, rebuilt
-from errorlab.checking.isolation import Namespace, is_table, names_read_by
+from errorlab.checking.isolation import Namespace, names_read_by
 from errorlab.checking.observe import result_of
 from errorlab.checking.tasks import Task
 from errorlab.checking.verdicts import Cause
@@ -37,7 +37,7 @@ class Trial:
 def trials(task: Task, namespace: Namespace, seed: int) -> Iterator[Trial]:
     """First only the answer's steps. Then its results: unedited, with one edit, and with two."""
     bench = Bench(task, namespace, seed)
-    yield Trial([], [], steps=[steps_of(bench, bench.needed, i) for i in bench.positions])
+    yield Trial([], [], steps=[steps_of(bench, i) for i in bench.positions])
     yield from trials_on(bench)
 
 
@@ -56,11 +56,7 @@ def trials_on(
     has_models_or_tables = any(hasattr(value, "fit") or hasattr(value, "iloc") for value in used)
     is_slow = has_models_or_tables or SLOW_CODE.search(bench.cell)
     useful: list[Edit] = []
-    raises = unedited[first].kind == Kind.ERROR
-    editor = Editor(
-        bench.statements if raises else bench.needed, bench.namespace, choices_for(bench)
-    )
-    candidates = edits_to_try(editor, useful, raises)
+    candidates = edits_to_try(Editor(bench.needed, bench.namespace, variables_for(bench)), useful)
     for edits in islice(candidates, MOST_SLOW_TRIALS if is_slow else MOST_TRIALS):
         try:
             code = bench.edited({edit.old: edit.new for edit in edits})
@@ -72,40 +68,29 @@ def trials_on(
         if len(edits) == 1 and result != unedited[first] and not edits[0].rule.only_alone:
             useful.append(edits[0])
         if promising(result):
-            causes = {edit.rule: edit.cause(edits) for edit in edits}
+            causes = {edit.rule: edit.cause(bench.cell) for edit in edits}
             results = [result if i == first else bench.result(code, i) for i in bench.positions]
             yield Trial([*causes.values()], results, edits[0].rule.only_alone)
 
 
-def edits_to_try(editor: Editor, useful: list[Edit], raises: bool) -> Iterator[list[Edit]]:
-    """`useful` fills meanwhile, with the edits that ran and changed the result."""
-    singles: list[Edit] = []
+def edits_to_try(editor: Editor, useful: list[Edit]) -> Iterator[list[Edit]]:
+    """Single edits, and then pairs of the `useful` ones, which ran and changed the result."""
     alike: dict[object, list[Edit]] = defaultdict(list)
     for edit in editor.edits():
-        if edit.rule.group == "far_fetched" and singles[-1].rule.group != "far_fetched":
-            yield from islice(pairs_of(useful, singles if raises else useful), MOST_PAIRS)
-        singles.append(edit)
         yield [edit]
         # A slip is often made twice, as in both entries of a list.
-        word = (
-            ast.unparse(edit.old)
-            if isinstance(edit.old, ast.Name | ast.Constant)
-            else type(edit.old)
-        )
-        twins = alike[edit.rule, word, *map(edit.bound.get, "UVJ")]
+        is_a_word = isinstance(edit.old, ast.Name | ast.Constant)
+        word = ast.unparse(edit.old) if is_a_word else type(edit.old)
+        twins = alike[edit.rule, word, edit.bound.get("V")]
         twins.append(edit)
         if 1 < len(twins) < 4:
             yield list(twins)
+    pairs = ([first, second] for end, second in enumerate(useful) for first in useful[:end])
+    yield from islice(pairs, MOST_PAIRS)
 
 
-def pairs_of(firsts: list[Edit], seconds: list[Edit]) -> Iterator[list[Edit]]:
-    """The likeliest first. While an answer raises, any edit may be second to its cure."""
-    for position, second in enumerate(seconds):
-        yield from ([first, second] for first in firsts[:position] if not second.rule.only_alone)
-
-
-def choices_for(bench: Bench) -> dict[str, Sequence[ast.AST]]:
-    """An edit may bring in another of the answer's variables, or a constant of the task's."""
+def variables_for(bench: Bench) -> list[str]:
+    """Those that an edit may bring in: the answer's own, the task's, and the latest arrays."""
     notebook = bench.inputs[0][0]  # Empty for a function, which has only its own variables.
     recent = [
         name
@@ -115,18 +100,14 @@ def choices_for(bench: Bench) -> dict[str, Sequence[ast.AST]]:
     names = [*own_names(ast.Module(bench.statements, [])), *bench.variables, *recent]
     # A list that is added to itself takes NumPy for ever to read.
     unusable = {bench.task.name, *re.findall(r"(\w+)\.(?:append|extend)", bench.cell)}
-    usable = [
+    return [
         name
         for name in dict.fromkeys(names)
         if name not in unusable and is_data(bench.namespace.get(name))
     ][:MOST_VARIABLES]
-    single = [name for name in usable if not is_table(notebook.get(name))]
-    parts = ast.walk(ast.parse(bench.task.working))
-    constants = [n for n in parts if isinstance(n, ast.Constant | ast.BinOp) and not names_in(n)]
-    return {"V": [*map(parsed, usable)], "U": [*map(parsed, single)], "J": constants}
 
 
-def steps_of(bench: Bench, statements: list[ast.stmt], position: int) -> dict[str, Result]:
+def steps_of(bench: Bench, position: int) -> dict[str, Result]:
     """The value of each step, on one input. In a loop, its first value."""
     steps: dict[str, Result] = {}
 
@@ -136,9 +117,9 @@ def steps_of(bench: Bench, statements: list[ast.stmt], position: int) -> dict[st
         return value
 
     noted: Swaps = {}
-    for node in ast.walk(ast.Module(statements, [])):
+    for node in ast.walk(ast.Module(bench.needed, [])):
         if isinstance(node, ast.BinOp | ast.Call):
             text = parsed(repr(as_code(node)))
             noted[node] = changed(parsed("_note()"), args=[text, node])
-    bench.result(compiled(rebuilt(statements, bench.loops | noted)), position, _note=note)
+    bench.result(compiled(rebuilt(bench.needed, bench.loops | noted)), position, _note=note)
     return steps

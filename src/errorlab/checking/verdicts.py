@@ -43,7 +43,7 @@ class Verdict:
 
     def explained_by(self, causes: list[Cause]) -> "Verdict":
         """An explanation replaces the general advice, and can change nothing else."""
-        return replace(self, causes=causes) if causes and not self.right else self
+        return replace(self, causes=causes) if causes else self
 
 
 # How `check` begins a line about a task with points. Students' notebooks hold it, so it is fixed.

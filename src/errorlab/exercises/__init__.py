@@ -7,7 +7,6 @@ from errorlab.exercises import ex1, ex2, ex3, ex4, ex5, ex6
 
 EXERCISES = {module.EXERCISE.number: module.EXERCISE for module in (ex1, ex2, ex3, ex4, ex5, ex6)}
 TASKS = {task.name: task for exercise in EXERCISES.values() for task in exercise.tasks}
-USUAL = [number for number, exercise in EXERCISES.items() if not exercise.only_when_named]
 
 
 def exercises_with(names: Container[str]) -> list[Exercise]:
@@ -16,6 +15,6 @@ def exercises_with(names: Container[str]) -> list[Exercise]:
     A function may be pasted into another exercise as a helper, so functions decide only where
     the notebook has no other answer.
     """
-    found = [(e, task) for e in EXERCISES.values() for task in e.tasks if task.name in names]
-    telling = [(e, task) for e, task in found if not isinstance(task, Function)] or found
-    return list({exercise.number: exercise for exercise, _ in telling}.values())
+    found = [task for task in TASKS.values() if task.name in names]
+    telling = {task for task in found if not isinstance(task, Function)} or set(found)
+    return [exercise for exercise in EXERCISES.values() if telling.intersection(exercise.tasks)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from errorlab.checking.slips import Slip, Step
 from errorlab.checking.tasks import Case, Exercise, Function, Value
-from errorlab.exercises.formulas import mae, mse, rmse, rows, score
+from errorlab.exercises.formulas import mae, mse, rmse, rows
 
 
 def cases(rng: np.random.Generator) -> list[Case]:
@@ -20,15 +20,13 @@ signs = Step(
     np.positive,
     Slip("sign-reversed", np.negative, "That is prediction minus truth. Start from the truth."),
     Slip("signs-dropped", np.abs, "Those are the sizes of the misses. A residual keeps its sign."),
-    Slip("already-squared", np.square, "Those are the squares, which are the next step."),
 )
-every_row = Step(
-    np.positive,
-    Slip("row-left-out", lambda r: r[r != 0], "A perfect row has a residual too. List all four."),
-    Slip("combined", np.mean, "That is their mean. Give the four residuals themselves."),
+whole_mae = Step(mae, Slip("rmse-not-mae", rmse, "That is RMSE. MAE squares nothing."))
+ROUNDED_EARLY = Slip(
+    "rounded-early",
+    lambda y, p: round(mse(y, p), 2) ** 0.5,
+    "That is the root of an MSE that was already rounded. Round only at the end.",
 )
-RMSE_NOT_MAE = Slip("rmse-not-mae", rmse, "That is RMSE. MAE squares nothing.")
-THREE_SCORES = [score("mse", "The first"), score("rmse", "The second"), score("mae", "The third")]
 
 on_four_rows = partial(
     Value,
@@ -53,7 +51,7 @@ TASKS = [
         name="hand_residuals",
         lesson="00_start_here",
         wanted="four numbers, one for each row, in the rows' order",
-        right=lambda y, p: every_row(signs(y - p)),
+        right=lambda y, p: signs(y - p),
         working="hand_residuals = y_true - y_pred",
         hints=[
             "A residual is the truth minus the prediction, for one row.",
@@ -73,15 +71,8 @@ TASKS = [
     by_hand(
         name="hand_rmse",
         lesson="02_rmse",
-        right=rmse,
+        right=Step(rmse, ROUNDED_EARLY),
         working="hand_rmse = np.mean((y_true - y_pred) ** 2) ** 0.5",
-        slips=[
-            Slip(
-                "rounded-early",
-                lambda y, p: round(mse(y, p), 2) ** 0.5,
-                "That is the root of an MSE that was already rounded. Round only at the end.",
-            )
-        ],
         hints=[
             "Start from your MSE, with all its digits.",
             "Take its square root. The root of a number below 1 is larger than the number.",
@@ -90,9 +81,8 @@ TASKS = [
     by_hand(
         name="hand_mae",
         lesson="03_mae",
-        right=mae,
+        right=whole_mae,
         working="hand_mae = np.mean(abs(y_true - y_pred))",
-        slips=[RMSE_NOT_MAE],
         hints=[
             "Write down the four residuals without their signs.",
             "Add them and divide by the number of rows. The perfect row counts too.",
@@ -114,8 +104,7 @@ TASKS = [
         name="compute_mae",
         lesson="03_mae",
         wanted="one number, the mean size of the residuals",
-        right=mae,
-        slips=[RMSE_NOT_MAE],
+        right=whole_mae,
         hints=[
             "This is MSE with another way of removing the signs.",
             "`np.abs` drops the sign of each entry. It goes inside the mean.",
@@ -126,7 +115,7 @@ TASKS = [
         points=3,
         lesson="02_rmse",
         wanted="three numbers in a list or tuple: MSE, RMSE, MAE",
-        right=lambda y, p: [step(y, p) for step in THREE_SCORES],
+        right=lambda y, p: [mse(y, p), rmse(y, p), mae(y, p)],
         working="r = y_true - y_pred\n"
         "sklearn_scores = [np.mean(r**2), np.mean(r**2) ** 0.5, np.mean(abs(r))]",
         hints=[

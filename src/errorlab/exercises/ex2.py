@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from errorlab.checking.tasks import Case, Choice, Exercise, Function, option
+from errorlab.checking.tasks import Case, Choice, Exercise, Function
 from errorlab.exercises.formulas import THREE_ROWS, TWO_ROWS, linear, score
 from errorlab.vectors import Floats
 
-error = score("mse", "Each error")
+error = score("mse")
 
 
 def polynomial_mse(
@@ -56,9 +56,9 @@ TASKS = [
             "An underfitted model is too stiff to follow even the rows that it was fitted on.",
             "Compare each training error with the baseline. Which is nearest to it?",
         ],
-        slips=[
-            option("good-fit-as-underfit", 5, "Both of its errors are far below the baseline's."),
-            option(
+        wrong_options=[
+            ("good-fit-as-underfit", 5, "Both of its errors are far below the baseline's."),
+            (
                 "overfit-as-underfit",
                 15,
                 "It follows its training rows best of all. An underfitted model misses those too.",
@@ -73,14 +73,14 @@ TASKS = [
             "You want the model that will do best on rows that it has not seen.",
             "Only one of the two error columns says anything about such rows.",
         ],
-        slips=[
-            option(
+        wrong_options=[
+            (
                 "chosen-by-training-error",
                 15,
                 "It has the lowest training error, but more bends always lower that. Choose "
                 "by rows that the model has not seen.",
             ),
-            option(
+            (
                 "chosen-by-gap",
                 1,
                 "Its two errors are alike, but far above another model's. A small gap is "
@@ -96,14 +96,14 @@ TASKS = [
             "A model overfits when more bends lower its training error and raise its test error.",
             "Compare each degree with the one before it. Which way does each error move?",
         ],
-        slips=[
-            option(
+        wrong_options=[
+            (
                 "highest-test-error",
                 1,
                 "It has the worst test error, but it is as bad on its training rows, so it "
                 "has memorised nothing. Look for one that is good only there.",
             ),
-            option(
+            (
                 "small-gap-as-overfit",
                 5,
                 "Its test error is only slightly above its training error, which is normal.",

@@ -4,38 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from errorlab.checking.slips import Slip, Step
-from errorlab.checking.tasks import Case, Choice, Exercise, Function, Value, option
+from errorlab.checking.tasks import Case, Choice, Exercise, Function, Value
 from errorlab.datasets import california_predictions
 from errorlab.exercises.formulas import mape_percent, rows
 from errorlab.vectors import Floats
 
-kept = Step(
-    lambda y, p, t: y > t,
-    Slip(
-        "at-or-above",
-        lambda y, p, t: y >= t,
-        "It keeps rows exactly at the threshold. Above means `>`, not `>=`.",
-    ),
-    Slip(
-        "filter-on-prediction",
-        lambda y, p, t: p > t,
-        "It picks rows by their prediction. Go by the truth alone.",
-    ),
-)
-counted = Step(
-    lambda value, keep: value,
-    Slip(
-        "full-n",
-        lambda value, keep: value * keep.mean(),
-        "It divides by the count of all rows. Count only those that are kept.",
-    ),
-)
-
 
 def mape_above(y_true: Floats, y_pred: Floats, threshold: float = 1) -> Any:
-    keep = kept(y_true, y_pred, threshold)
-    return counted(mape_percent(y_true[keep], y_pred[keep]), keep)
+    keep = y_true > threshold
+    return mape_percent(y_true[keep], y_pred[keep])
 
 
 def threshold_cases(rng: np.random.Generator) -> list[Case]:
@@ -89,7 +66,6 @@ TASKS = [
         inputs=california_predictions,
         working="mape_all = 100 * np.mean(abs(1 - y_pred / y_test))",
         right=mape_percent,
-        slips=[Slip("filtered", mape_above, "That leaves out cheap areas.")],
         builds_on=[MAPE_PERCENT],
         hints=[
             "One of your two functions uses every row.",
@@ -121,18 +97,18 @@ TASKS = [
             "A percentage has a top and a bottom. Either could make it large.",
             "MAE is about the top alone. Compare the two groups' MAE in the table.",
         ],
-        slips=[
-            option(
+        wrong_options=[
+            (
                 "cheap-misses-larger",
                 "A",
                 "The table says otherwise: the cheap areas have the lower MAE.",
             ),
-            option(
+            (
                 "fewer-rows",
                 "B",
                 "MAPE is a mean, so it does not fall just because there are fewer rows.",
             ),
-            option(
+            (
                 "model-improved",
                 "D",
                 "Nothing was refitted. Each row has the same prediction as before.",

@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from errorlab.checking.slips import Slip, Step
-from errorlab.checking.tasks import Case, Choice, Exercise, Function, Value, option
+from errorlab.checking.tasks import Case, Choice, Exercise, Function, Value
 from errorlab.datasets import load_california
 from errorlab.exercises.formulas import linear, rows, score
 from errorlab.vectors import Floats
 
-SHUFFLED = "That comes from shuffled folds. Keep the rows in order: pass the plain number as `cv`."
-error = score("rmse", "Each score")
+error = score("rmse")
 returned = Step(
     np.positive,
     Slip(
@@ -20,7 +19,6 @@ returned = Step(
         np.negative,
         "They are negative, as a scorer returns them. Flip the sign.",
     ),
-    Slip("mean-not-folds", np.mean, "That is the folds' mean, which hides their spread."),
 )
 
 
@@ -81,10 +79,6 @@ TASKS = [
         name="cv_mean",
         wanted="one number, the mean of the five RMSEs",
         right=np.mean,
-        slips=[
-            Slip("median", np.median, "That is the middle fold's score, not the mean of all five."),
-            Slip("shuffled", lambda _: 0.729, SHUFFLED, "[Ss]huffle", slack=0.008),
-        ],
         working="cv_mean = np.mean(scores)",
         hints=[
             "Start from the five scores of a `LinearRegression` on all of `X` and `y`.",
@@ -96,9 +90,6 @@ TASKS = [
         wanted="one number, the standard deviation of the five RMSEs",
         right=np.std,
         also_right=[partial(np.std, ddof=1)],
-        slips=[
-            Slip("variance", np.var, "That is the variance. Take its root."),
-        ],
         working="cv_std = np.std(scores)",
         hints=[
             "Use the same five scores as for the mean.",
@@ -116,18 +107,18 @@ TASKS = [
             "Think about `GridSearchCV`, which must pick a winner under any scorer.",
             'Why does the scorer `"r2"` have no prefix?',
         ],
-        slips=[
-            option(
+        wrong_options=[
+            (
                 "sign-as-direction",
                 "A",
                 "Squaring has removed the residuals' signs, so RMSE cannot tell high from low.",
             ),
-            option(
+            (
                 "sign-as-baseline",
                 "C",
                 "That is what a negative R² means. This scorer is negative for good models too.",
             ),
-            option(
+            (
                 "sign-as-test-set",
                 "D",
                 "The same scorer is negative on training rows too. It does not know which it has.",

@@ -6,18 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from errorlab.checking.slips import Slip
-from errorlab.checking.tasks import Case, Choice, Exercise, Function, Value, option
+from errorlab import metrics
+from errorlab.checking.tasks import Case, Choice, Exercise, Function, Value
 from errorlab.exercises.formulas import (
     THREE_ROWS,
     TWO_ROWS,
     linear,
     rows,
-    score,
     scored_on,
 )
-from errorlab.exercises.label_faults import label_faults
-from errorlab.exercises.label_ratios import is_own_ratio, ratio_of, scores_in
+from errorlab.exercises.label_faults import label_fault
+from errorlab.exercises.label_ratios import is_own_ratio, scores_in
 from errorlab.vectors import Floats
 
 
@@ -38,12 +37,9 @@ def label_cases(rng: Generator) -> list[Case]:
     ]
 
 
-TWO_SCORES = [score("rmse", "The first number"), score("mae", "The second number")]
-
-
 def fit_and_score(X_train: Floats, y_train: Floats, X_test: Floats, y_test: Floats) -> Any:
     model, (X, y) = linear(X_train, y_train), scored_on((X_train, y_train), (X_test, y_test))
-    return [step(y, model(X)) for step in TWO_SCORES]
+    return metrics.rmse(y, model(X)), metrics.mae(y, model(X))
 
 
 def score_cases(rng: Generator) -> list[Case]:
@@ -55,20 +51,14 @@ def score_cases(rng: Generator) -> list[Case]:
     return drawn
 
 
-TYPED = r"_ratio *= *[\d., ]+(\n|$)"
-NOT_COMPUTED = "No draw of bad labels in your notebook gives that. Compute it from your two models."
-
-
 def ratio(metric: str, i: int) -> Value:
     name = f"{metric.lower()}_ratio"
     return Value(
         name=name,
         points=2,
         lesson="06_outliers",
-        wanted=f"one number, the corrupted model's {metric} divided by the clean model's",
-        right=partial(ratio_of, i),
-        inputs=lambda: tuple(scores_in({})),  # The clean labels' scores alone.
-        slips=[Slip("not-computed", partial(ratio_of, i), NOT_COMPUTED, TYPED, slack=0.1)],
+        wanted=f"one number, computed from your two models: the corrupted one's {metric} divided "
+        "by the clean one's",
         working="clean = fit_and_score(X_train, y_train, X_test, y_test)\n"
         f"{name} = fit_and_score(X_train, y_corrupted, X_test, y_test)[{i}] / clean[{i}]",
         needs=["rmse_ratio", "mae_ratio"],
@@ -89,7 +79,7 @@ CORRUPT_LABELS = Function(
     wanted="a new array like `y`, with `fraction` of its entries multiplied by `factor`",
     cases=label_cases,
     right=corrupt_labels,
-    faults=label_faults,
+    fault=label_fault,
     hints=[
         "Start from a copy of `y`, and work out how many rows to spoil, as a whole number.",
         "`rng.choice` can draw that many positions. Look at its `replace` option.",
@@ -121,8 +111,8 @@ TASKS = [
         right=lambda: "MAE",
         praise="Lesson 06 may have led you to expect the opposite. The next step asks why.",
         hints=["Go by your two ratios, not by what you expected.", "Which ratio is the larger?"],
-        slips=[
-            option(
+        wrong_options=[
+            (
                 "expected-not-measured",
                 "RMSE",
                 "That would hold for outliers among the test rows, as in lesson 06. These are "
@@ -143,19 +133,19 @@ TASKS = [
             "The test labels are clean. What did the bad labels change in the predictions?",
             "Lesson 03: the more alike the misses are in size, the closer MAE comes to RMSE.",
         ],
-        slips=[
-            option(
+        wrong_options=[
+            (
                 "few-huge-misses",
                 "A",
                 "That would favour RMSE, and the picture shows the whole heap moving. The "
                 "spoiled rows are not in the test set.",
             ),
-            option(
+            (
                 "mae-more-sensitive",
                 "B",
                 "Lesson 06 showed the opposite: a few outlying misses move RMSE more than MAE.",
             ),
-            option("luck-of-the-draw", "C", "Try other seeds. The order stays the same."),
+            ("luck-of-the-draw", "C", "Try other seeds. The order stays the same."),
         ],
     ),
 ]

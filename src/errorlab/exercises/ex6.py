@@ -1,6 +1,5 @@
 """Exercise 6: the case study. Its answers depend on the student: see case_study/rules.py."""
 
-from functools import partial
 from importlib import import_module
 
 from errorlab.checking.slips import Form
@@ -13,7 +12,11 @@ def from_case(module: str, name: str) -> Form:
     return lambda *given: getattr(import_module(home), name)(*given)
 
 
-from_rules = partial(from_case, "rules")
+def from_rules(name: str) -> Form:
+    rule, planted_for = from_case("rules", name), from_case("cases", "planted_for")
+    return lambda student, *given: rule(planted_for(student), *given)
+
+
 TASKS = [
     Personal(
         name="case_metric",
@@ -102,7 +105,7 @@ TASKS = [
         lesson="12_your_own_predictions",
         wanted='a letter, or "can\'t tell"',
         rule=from_rules("winner"),
-        needs=["case_gap"],
+        needs=["student", "case_gap"],
         hints=[
             "One of two scores is nearly always the lower. That alone does not make a winner.",
             "Look at the interval for the difference. Could the true difference be 0?",

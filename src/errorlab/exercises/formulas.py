@@ -43,11 +43,6 @@ mean = Step(
     ),
     Slip("n-minus-one", lambda costs: costs.sum() / (costs.size - 1), N_MINUS_ONE),
     Slip(
-        "not-combined",
-        np.positive,
-        "The rows are never combined, so each has its own number. Take their mean.",
-    ),
-    Slip(
         "last-term-divided",
         lambda costs: costs[:-1].sum() + costs[-1] / costs.size,
         "`/` comes before `+`, so only the last term is divided. Put the sum in brackets.",
@@ -76,10 +71,6 @@ root = Step(
         lambda value, costs: value / 2,
         "That halves the MSE, as `** 1/2` does without brackets. Take its root.",
     ),
-)
-no_root = Step(
-    np.positive,
-    Slip("extra-root", np.sqrt, "A root is taken at the end, which this metric does not have."),
 )
 
 share = Step(
@@ -110,7 +101,7 @@ scored_on = Step(
 
 
 def mse(y_true: Floats, y_pred: Floats) -> Any:
-    return no_root(mean(square(y_true - y_pred)))
+    return mean(square(y_true - y_pred))
 
 
 def rmse(y_true: Floats, y_pred: Floats) -> Any:
@@ -119,7 +110,7 @@ def rmse(y_true: Floats, y_pred: Floats) -> Any:
 
 
 def mae(y_true: Floats, y_pred: Floats) -> Any:
-    return no_root(mean(size(y_true - y_pred)))
+    return mean(size(y_true - y_pred))
 
 
 def mape_percent(y_true: Floats, y_pred: Floats) -> Any:
@@ -138,10 +129,10 @@ SCORES: dict[tuple[str, str], Form] = {
 }
 
 
-def score(metric: str, which: str) -> Step:
-    """The step that computes a metric. `which` begins a sentence, as "The first number" does."""
+def score(metric: str) -> Step:
+    """The step that computes a metric. Its slips are the other metrics."""
     others = [
-        Slip(f"{name}-not-{metric}", form, f"{which} is {words}. It should be {metric.upper()}.")
+        Slip(f"{name}-not-{metric}", form, f"Each score is {words}. It should be {metric.upper()}.")
         for (name, words), form in SCORES.items()
         if name != metric
     ]

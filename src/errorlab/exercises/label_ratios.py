@@ -1,7 +1,6 @@
 """Exercise 5's two ratios, which depend on the bad labels that the student happened to draw."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -11,7 +10,6 @@ import numpy as np
 from errorlab.checking.isolation import Namespace, Snapshot, is_table
 from errorlab.checking.matching import is_rounded
 from errorlab.checking.observe import quietly
-from errorlab.checking.slips import Slip, Step
 from errorlab.checking.tasks import Needed
 from errorlab.datasets import california_split
 from errorlab.vectors import Floats
@@ -72,31 +70,3 @@ def is_made_of(scores: Floats, number: float) -> bool:
     """Whether two of the scores give it, to so many digits that no other draw would."""
     made = [step.outer(scores, scores) for step in (np.divide, np.multiply, np.add, np.subtract)]
     return bool(np.isclose(made, number, rtol=1e-8, atol=0).any())
-
-
-MIXED = "An RMSE is set against an MAE. Take the same metric from both models."
-picked = Step(
-    lambda new, old, i: (new[i], old[i]),
-    Slip("other-metric", lambda new, old, i: (new[1 - i], old[1 - i]), "That is the other metric."),
-    Slip("mixed-metrics", lambda new, old, i: (new[i], old[1 - i]), MIXED),
-    Slip(
-        "scored-on-training",
-        lambda new, old, i: (new[i + 2], old[i + 2]),
-        "Those errors come from the training rows. Score both models on the test rows.",
-    ),
-    Slip(
-        "same-labels",
-        lambda new, old, i: (old[i], old[i]),
-        "Both models had the same labels. Was the second fitted on the corrupted ones? If "
-        "`y_train` was changed, run the first cell.",
-    ),
-)
-compared = Step(
-    np.divide,
-    Slip("upside-down", lambda new, old: old / new, "Divide corrupted by clean, not the reverse."),
-)
-
-
-def ratio_of(i: int, scores: Sequence[float]) -> Any:
-    """From the scores of `scores_in`, in one row: the last draw's against the clean labels'."""
-    return compared(*picked(scores[-4:], scores[:4], i))

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from errorlab.checking.tasks import Choice, Function, Task, Value, option
+from errorlab.checking.tasks import Choice, Function, Task, Value
 from errorlab.exercises import formulas
 
 FOLDER = Path(__file__).parents[1] / "data/practice"
@@ -44,7 +44,7 @@ def task_from(name: str, lesson: str, declared: dict[str, Any]) -> Task:
         "also_right": [lambda *_, other=other: other for other in declared.get("also", ())],
     }
     if "options" in declared:
-        return Choice(**parts, slips=[option(*wrong) for wrong in declared["options"]])
+        return Choice(**parts, wrong_options=declared["options"])
     if "calls" in declared:
         defined: dict[str, Any] = {"np": np}
         exec(worked, defined)

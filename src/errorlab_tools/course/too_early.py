@@ -51,8 +51,8 @@ def advice(name: str, shell: Any) -> str:
             break
         if cell["cell_type"] != "code" or succeeded.get(cell["id"]):
             continue
-        for statement in statements_in(shell.transform_cell(source_of(cell))):
+        for statement in statements_in(code := shell.transform_cell(source_of(cell))):
             if name in set_by(statement, {}):
                 message = FAILED if cell["id"] in succeeded else NOT_RUN
-                return message.format(name=name, line=line_of(statement))
+                return message.format(name=name, line=line_of(statement, code))
     return ""

@@ -2,7 +2,6 @@
 
 import ast
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 from unittest.mock import patch
@@ -12,7 +11,7 @@ import numpy as np
 from errorlab import datasets
 from errorlab.checking.answers import Result
 from errorlab.checking.bench import compiled
-from errorlab.checking.code import needed_for, statements_in
+from errorlab.checking.code import statements_behind
 from errorlab.checking.isolation import Namespace, Snapshot
 from errorlab.checking.matching import same
 from errorlab.checking.observe import call
@@ -35,10 +34,7 @@ def uses_the_future(namespace: Namespace) -> bool:
     An honest forecast comes out the same there, even one that was fitted outside the function.
     """
     student = namespace.get("student")
-    cells = list(dict.fromkeys(reversed(namespace.get("_ih", []))))  # Each at its last run.
-    history = [statement for cell in reversed(cells) for statement in statements_in(cell)]
-    no_imports = [s for s in history if not isinstance(s, ast.Import | ast.ImportFrom)]
-    statements = needed_for([NAME], no_imports, namespace)
+    statements = statements_behind(NAME, namespace)
     code = ast.unparse(ast.Module(statements, []))
     if not isinstance(student, str) or not ("load_case" in code or "load_bikes" in code):
         return False
@@ -72,7 +68,6 @@ def other_bikes(student: str, rider_counts: bool = False) -> tuple[Any, Any]:
 
 def with_another_future(student: str) -> Case:
     case, test = load_case(student), planted_for(student).test.index
-    hours, forecasts = case.hours.copy(), case.forecasts.copy()
-    hours.loc[test, ["rentals", *FEEDS]] *= 3
-    forecasts.loc[test] *= 3
-    return replace(case, hours=hours, forecasts=forecasts)
+    case.hours.loc[test, ["rentals", *FEEDS]] *= 3
+    case.forecasts.loc[test] *= 3
+    return case

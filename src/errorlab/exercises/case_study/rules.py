@@ -3,23 +3,23 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from errorlab.checking.answers import Kind, Result
+from errorlab.checking.explaining import ROUNDED, is_cut_short
 from errorlab.checking.matching import same_or_rounded
 from errorlab.checking.observe import result_of
 from errorlab.checking.slips import Form
 from errorlab.checking.tasks import Needed
 from errorlab.checking.verdicts import Cause, Status, Verdict
 from errorlab.display.wording import format_number, listed
-from errorlab.exercises.case_study.cases import FEEDS, LETTERS, Planted, last_week, planted_for
+from errorlab.exercises.case_study.cases import FEEDS, LETTERS, Planted, last_week
 from errorlab.exercises.case_study.colleagues import Fault
 from errorlab.exercises.case_study.costs import ALL_COSTS, Costs
 from errorlab.intervals.comparison import compare
-from errorlab.vectors import Floats
 
 Slip = tuple[float, str, str]  # The number that a mistake gives, its name, and its message.
 
@@ -74,8 +74,8 @@ def on_number(got: Result, value: float, slips: list[Slip], otherwise: str) -> V
     for number, mistake, message in slips:
         if is_number(got, number):
             return wrong(mistake, message)
-    if got.numbers[0] in (round(value), round(value, 1), round(value, 2)):
-        return wrong("rounded", "That is rounded too far. Give three or more significant figures.")
+    if is_cut_short(got, result_of(value)):
+        return Verdict(Status.WRONG, causes=[ROUNDED])
     return wrong(None, otherwise)
 
 
@@ -87,8 +87,8 @@ def wrongly_scored(case: Planted, number_by: Callable[[Form], float]) -> list[Sl
     ]
 
 
-def metric(student: str, got: Result, _: Needed) -> Verdict:
-    costs = planted_for(student).costs
+def metric(case: Planted, got: Result, _: Needed) -> Verdict:
+    costs = case.costs
     match [word for word in words_in(got) if word not in ("loss", "q", "quantile", "alpha")]:
         case ["rmse" | "mse"]:
             name, fits = "rmse", costs.power == 2
@@ -105,31 +105,24 @@ def metric(student: str, got: Result, _: Needed) -> Verdict:
     return wrong(f"{name}-does-not-fit", f"{WHAT_A_METRIC_ASSUMES[name]} Hold that to the memo.")
 
 
-def test_mean(student: str, got: Result, _: Needed) -> Verdict:
-    case = planted_for(student)
+def test_mean(case: Planted, got: Result, _: Needed) -> Verdict:
     y, days = case.hours["rentals"], case.test_days
-    age = (y.index[-1].normalize() - y.index.normalize()).days
-    one_day = "That is a day too many or too few. Count the dates in your test set."
     slips = [
         (y.mean(), "all-rows", "That is the mean of all the hours, not of the test hours."),
         (case.past["rentals"].mean(), "training-rows", "That is the mean of the training hours."),
         (y.iloc[-24 * days :].mean(), "counted-rows", "Some hours are absent, so cut by date."),
         (y.iloc[-days:].mean(), "hours-not-days", "A row is an hour, and the memo counts days."),
-        (y[age <= days].mean(), "one-day-out", one_day),
-        (y[age < days - 1].mean(), "one-day-out", one_day),
     ]
-    advice = "Those are not the memo's test hours. Keep whole days from the end, with no shuffling."
+    advice = "Those are not the memo's test hours. Count whole days from the end, unshuffled."
     return on_number(got, case.test["rentals"].mean(), slips, advice)
 
 
-def baseline(student: str, got: Result, _: Needed) -> Verdict:
-    case = planted_for(student)
+def baseline(case: Planted, got: Result, _: Needed) -> Verdict:
     y, truth, week_ago = case.hours["rentals"], case.test["rentals"], last_week(case.test)
 
     def score(forecast: pd.Series) -> float:
         return case.score(forecast.reindex(truth.index, fill_value=0))
 
-    known = week_ago > 0
     slips = [
         (
             score(y.shift(168)),
@@ -142,20 +135,13 @@ def baseline(student: str, got: Result, _: Needed) -> Verdict:
             "That looks back only within the test hours. Shift first, and then split.",
         ),
         (score(y.shift(7)), "7-rows", "That goes back seven rows, which are hours and not days."),
-        (
-            case.costs.score(truth[known], week_ago[known]),
-            "rows-dropped",
-            "That leaves out the hours with no row a week before. Forecast 0 for them.",
-        ),
-        (score(week_ago) ** case.costs.power, "no-root", "That is in bikes squared."),
         *wrongly_scored(case, lambda metric: metric(truth, week_ago)),
     ]
     advice = "Look up each test hour's time less seven days, and score on the test hours alone."
     return on_number(got, score(week_ago), slips, f"That is not its score. {advice}")
 
 
-def forecast(student: str, got: Result, needed: Needed) -> Verdict:
-    case = planted_for(student)
+def forecast(case: Planted, got: Result, needed: Needed) -> Verdict:
     truth, y_pred = case.test["rentals"], np.array(got.numbers)
     if got.kind is not Kind.NUMBERS or got.shape != [len(truth)]:
         return wrong("wrong-shape", "It should return one number for each row of `future`.")
@@ -169,27 +155,16 @@ def forecast(student: str, got: Result, needed: Needed) -> Verdict:
     if change < 0:
         return right(f"By the memo's metric it scores {-change:.0%} below the baseline.")
     beaten = f"By the memo's metric it scores {change:.0%} above the baseline."
-    return wrong("baseline-not-beaten", f"{beaten} {weakness(case, y_pred)}")
+    return wrong("baseline-not-beaten", f"{beaten} Does it aim at what the prices reward?")
 
 
-def weakness(case: Planted, y_pred: Floats) -> str:
-    """What can be measured of a forecast that loses to the baseline."""
-    test = case.test.assign(forecast=y_pred).set_index("working_day")
-    for working_day, days in enumerate(["days off", "working days"]):
-        hours = test.loc[working_day]
-        if not hours["forecast"].corr(hours["rentals"]) > 0.7:
-            return f"It does not follow the rise and fall of the hours on {days}."
-    enough = np.mean(y_pred >= test["rentals"])
-    return f"It is enough in {enough:.0%} of the hours. Does it aim at what the prices reward?"
-
-
-def leak(student: str, got: Result, _: Needed) -> Verdict:
+def leak(case: Planted, got: Result, _: Needed) -> Verdict:
     named = {f"feed_{word}" for word in words_in(got) if word != "feed"}
-    if len(named) != 2 and named <= set(FEEDS):
-        return wrong("wrong-count", f"That names {len(named)}, and the task asks for two feeds.")
     if not named <= set(FEEDS):
         return wrong("not-an-option", "It should be a list of two feeds' names, each in quotes.")
-    if named == set(planted_for(student).leaking_feeds):
+    if len(named) != 2:
+        return wrong("wrong-count", f"That names {len(named)}, and the task asks for two feeds.")
+    if named == set(case.leaking_feeds):
         return right(
             "They are that hour's casual and registered riders, and add up to it. "
             "The memo shows whose forecast is out.",
@@ -201,8 +176,8 @@ def leak(student: str, got: Result, _: Needed) -> Verdict:
     )
 
 
-def faults(student: str, got: Result, _: Needed) -> Verdict:
-    planted, named = planted_for(student).faults, words_in(got)
+def faults(case: Planted, got: Result, _: Needed) -> Verdict:
+    planted, named = case.faults, words_in(got)
     if len(named) != len(planted) or not set(named) <= set(Fault):
         return wrong("not-an-option", f"It should be a list of two from {listed(Fault)}.")
     if named == list(planted.values()):
@@ -217,29 +192,25 @@ def faults(student: str, got: Result, _: Needed) -> Verdict:
     )
 
 
-def gap(student: str, got: Result, _: Needed) -> Verdict:
-    case = planted_for(student)
+def gap(case: Planted, got: Result, _: Needed) -> Verdict:
 
     def gap_by(metric: Form, y: pd.Series = case.test["rentals"]) -> float:
         return np.ptp([metric(y, case.forecasts.loc[y.index, letter]) for letter in case.left])
 
-    scores = case.forecasts.loc[case.test.index].apply(case.score)
-    wrong_pair = "That is the gap between two other forecasts. Which three are out, and why?"
     slips = [
         (gap_by(case.costs.score, case.hours["rentals"]), "all-rows", "Score the test hours only."),
         *wrongly_scored(case, gap_by),
         (gap_by(Costs(1, 1).score) / 2, "no-quantile", NO_QUANTILE),
-        *((abs(a - b), "other-forecasts", wrong_pair) for a, b in combinations(scores, 2)),
     ]
     size = replace(got, numbers=[*map(abs, got.numbers)])  # Either order.
     # The two scores may have been read off the screen: with four figures, or some decimals.
     # A score that ends in a 5 may have been rounded either way.
     formats = format_number, "{:.2f}".format, "{:.3f}".format, "{:.4f}".format
-    both = scores[case.left.columns]
+    both = case.left.apply(case.score)
     for shown, nudge in product(formats, (-1e-9, 1e-9)):
         if is_number(size, np.ptp([float(shown(score + nudge)) for score in both])):
             return right()
-    advice = "That is not the gap. Score the two that are left on the test hours, and subtract."
+    advice = "That is not the gap. Three forecasts are out. Score the other two on the test hours."
     return on_number(size, np.ptp(both), slips, advice)
 
 
@@ -249,11 +220,11 @@ def compared(case: Planted) -> str | None:
     return found.pairs[0].winner
 
 
-def winner(student: str, got: Result, needed: Needed) -> Verdict:
-    case, named = planted_for(student), " ".join(words_in(got)).upper()
+def winner(case: Planted, got: Result, needed: Needed) -> Verdict:
+    named = " ".join(words_in(got)).upper()
     if named not in [*LETTERS, "CAN T TELL", "CANT TELL", "CANNOT TELL"]:
         return wrong("not-an-option", 'It should be a letter in quotes, or "can\'t tell".')
-    if not gap(student, needed["case_gap"], {}).right:
+    if not gap(case, needed["case_gap"], {}).right:
         return wrong(
             "no-evidence", "A decision counts only with its evidence: get `case_gap` right."
         )

@@ -72,7 +72,7 @@ def load() -> None:
     from errorlab.checking.explaining import known_errors
     from errorlab.checking.judge import right_results
     from errorlab.checking.observe import GRADER_SEED
-    from errorlab.exercises import EXERCISES, USUAL
+    from errorlab.exercises import TASKS
     from errorlab_tools.course.files import sources_in
     from errorlab_tools.grader.sandbox import child, confinement, stand_ins, worker  # noqa: F401
     from errorlab_tools.grader.sandbox.run_all import SHELL, as_python
@@ -85,7 +85,7 @@ def load() -> None:
         as_python(cell)
     known_errors()
     rules()
-    for task in (task for number in USUAL for task in EXERCISES[number].tasks):
+    for task in TASKS.values():
         right_results(task, GRADER_SEED)
     with suppress(Exception):  # Where they cannot be had, nothing is confined.
         confinement.has_landlock()
