@@ -64,7 +64,7 @@ def require_full_marks(solution: Solution, machine: Machine) -> None:
     if {name: points for name, points in solution.points.items() if points} != part.points:
         raise Refusal(f"The markers in {solution.path.name} should give {dict(part.points)}.")
     mark = grade_one_student(solution.path, Scheme([part]), Limits(confined=False), machine)
-    for name, verdict in mark.work.verdicts.items():
+    for name, verdict in mark.verdicts.items():
         if not verdict.right:
             where = solution.answers[name].cell.where
             raise Refusal(f"{where} no longer earns the points for `{name}`. {verdict.message}")

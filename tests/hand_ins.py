@@ -125,7 +125,7 @@ CASES = {
     # Ordinary company.
     "goes into a drive": costs(ex1("from google.colab import drive, files\ndrive.mount('/content/drive')\n%cd /content/drive", hand_mse="hand_mse = 1.5", last=["files.download('a.ipynb')"]), 18, "sum-not-mean"),
     "changes folder": fine(ex1(imports="%cd .\n%conda install numpy\nimport numpy as np")),
-    "unused star": costs(ex1("from absent import *", hand_mse="hand_mse = 1.5", hand_mae="hand_mae = ..."), 16, "sum-not-mean"),
+    "a star from a missing package": costs(ex1("from absent import *", hand_mse="hand_mse = 1.5", hand_mae="hand_mae = ..."), 16, "grader lacks", "needs-review"),
     "used star": costs(ex1(hand_rmse="from absent import *\nhand_rmse = sqrt(hand_mse)"), 18, "grader lacks", "needs-review"),
     "answer from a star": costs(ex1(compute_mse="from helpers import *"), 17, "grader lacks", "needs-review"),
     "a retry squares twice": costs(ex1(hand_mse="r = np.array([0.5, -0.5, 0, 1])", hand_rmse="hand_rmse = 0.612", last=["r = r**2\nhand_mse = mean(r)", "from numpy import mean"]), 18, "`hand_mse = mean(r)`"),
@@ -176,7 +176,7 @@ CASES = {
     "kills": left_out("import os\nos.kill(os.getpid(), 9)", "ended the Python process"),
     "crashes": left_out("import ctypes\nctypes.string_at(0)", "ended the Python process"),
     "eats memory": left_out("import numpy\nhog = [numpy.empty(10**7) for _ in range(999)]", "500 MB"),
-    "keeps dying": costs(ex1("import os", *["os._exit(0)"] * 22), 0, "its end", "needs-review"),
+    "keeps dying": costs(ex1("import os", *["os._exit(0)"] * 22), 0, "stopped some of its code", "needs-review"),
     # Trouble in an answer costs that answer.
     "answer raises": costs(mae("return 1 / 0"), 17, "at your line `return 1 / 0`"),
     "answer exits": costs(mae("raise SystemExit"), 17, "SystemExit"),
@@ -218,16 +218,16 @@ CASES = {
     # Nothing to read.
     "truncated": costs(ex1()[:99], None, "ex1.ipynb is cut short", "needs-review"),
     "empty": costs("", None, "ex1.ipynb is empty", "needs-review"),
-    "other notebook": costs(notebook("x = 1"), None, "may be in ex1.ipynb", "needs-review"),
-    "only a pdf": ({"work.pdf": "%PDF"}, "needs-review", None, "may be in work.pdf"),
-    "only a lesson": costs(LESSONS[1], None, "only ex1.ipynb (a lesson)", "needs-review"),
-    "another exercise": costs(SOLUTIONS[2], None, "only ex1.ipynb (exercise 3)", "needs-review"),
-    "in a lesson": costs(notebook(json.loads(LESSONS[1].read_bytes())["cells"][0], *CELLS), None, "ex1.ipynb is a lesson", "needs-review"),
+    "other notebook": costs(notebook("x = 1"), None, "may be in case other notebook/ex1.ipynb", "needs-review"),
+    "only a pdf": ({"work.pdf": "%PDF"}, "needs-review", None, "may be in case only a pdf/work.pdf"),
+    "only a lesson": costs(LESSONS[1], None, "ex1.ipynb (a lesson)", "needs-review"),
+    "another exercise": costs(SOLUTIONS[2], None, "ex1.ipynb (exercise 3)", "needs-review"),
+    "in a lesson": costs(notebook(json.loads(LESSONS[1].read_bytes())["cells"][0], *CELLS), None, "ex1.ipynb (a lesson), which could not be graded", "needs-review"),
     "with its export": ({"a.ipynb": ex1(), "a.html": "<p>"}, "graded", 20, ""),
     "one good, one bad": ({"a.ipynb": ex1(), "b.ipynb": ""}, "needs-review", 20, "b.ipynb is empty"),
     # More than one attempt.
     "better": ({"a.ipynb": mae("return 1"), "b.ipynb": ex1()}, "needs-review", 20, "better counts"),
-    "twice the same": ({"a.ipynb": ex1(), "b.ipynb": ex1()}, "graded", 20, "same points"),
+    "twice the same": ({"a.ipynb": ex1(), "b.ipynb": ex1()}, "graded", 20, ""),
     "perhaps two people": ({"a/x.ipynb": ex1(), "b/x.ipynb": ex1("")}, "needs-review", 20, "different students"),
     "whole clone": (
         {"c/solutions/a.ipynb": SOLUTIONS[0], "c/exercises/a.ipynb": BLANKS[0],

@@ -213,7 +213,7 @@ def test_an_answer_that_builds_on_a_wrong_one_is_told_so(assign, tmp_path, grade
     blank = tmp_path / "handout/own.ipynb"
     ways = {"ann": {"a": "x.sum()", "b": "a * 7"}, "bo": {"b": "x.mean() + 7"}}
     write(tmp_path, {f"in/{n}/a.ipynb": filled_in(blank, way) for n, way in ways.items()})
-    ann, bo = (m.work.verdicts["b"] for m in grade("in", exercises=["own.ipynb"]).results.marks)
+    ann, bo = (m.verdicts["b"] for m in grade("in", exercises=["own.ipynb"]).results.marks)
     assert ann.mistakes == ["wrong-helper"] and ann.causes[0].inherited
     assert not bo.right and "wrong-helper" not in bo.mistakes
 

@@ -148,7 +148,7 @@ raise ValueError(f"{{len(open('data/clinic.csv').readlines())}} lines, and found
 
 
 def searching(*solutions):
-    files = [(str(path), "r") for path in solutions] + [("data/clinic.csv", "a"), ("data/x", "w")]
+    files = [(str(path), "r") for path in solutions]
     code = SEARCH.format(patterns=["../**/*.ipynb", "data/../**/*.ipynb"], files=files)
     return notebook("import gc; gc.unfreeze()\nclinic_mae = ...", code)
 
@@ -188,7 +188,7 @@ def test_a_changed_solution_grades_the_class_again_and_lists_the_changes(assign,
         solution.read_text().replace("mean(y_true - y_pred)", "mean(y_pred - y_true)")
     )
     graded = grade()
-    assert ([fall.student for fall in graded.falls], [r.student for r in graded.rises]) == (
+    assert ([*graded.falls], [*graded.rises]) == (
         ["ann"],
         ["Bo"],
     )

@@ -133,7 +133,7 @@ def test_the_whole_week(tmp_path, platform):
             feedback, *cells = json.loads(text)["cells"]
             assert cells == json.loads(WORK[id])["cells"]
     if platform == "canvas":
-        assert json.loads(returned[102])["cells"][0]["source"].endswith("\n````")
+        assert json.loads(returned[102])["cells"][0]["source"].endswith("\n``````")
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_the_whole_week(tmp_path, platform):
         ("ann,1,2\nann,1,3", "two marks for exercise 1: 2 in written-b.csv, row 2"),
         ("ann,1,6", "outside 0 to 5"),
         ("ann,3,1", "not one of 1"),
-        ("nobody,1,1", "no student is 'nobody'"),
+        ("nobody,1,1", "'nobody' fits no student"),
         ("ann,1,2,5", "too many cells"),
     ],
 )

@@ -42,9 +42,8 @@ CANNOT_BE_JUDGED = (
 
 def tasks_of(solution: Solution, limits: Limits, processes: Processes) -> dict[str, Task]:
     """With their keys. Run as a student's copy, with other random numbers, it has to agree."""
-    data = processes.shared_folder(solution.data)
     errand = partial(report_keys, solution.answers, solution.code_cells)
-    report = first_report(Job(solution.code, errand, limits, data, seed=1), str, processes)
+    report = first_report(Job(solution.code, errand, limits, solution.data, seed=1), str, processes)
     problems, tasks = pickle.loads(base64.b64decode(report))  # No student's code has run there.
     for number, problem in problems.items():
         raise Refusal(f"{solution.code_cells[number].where} {what_happened(problem)}")
@@ -72,7 +71,7 @@ def verdicts_on(
 ) -> dict[str, Verdict]:
     """What these cells would earn as a hand-in."""
     errand = partial(report_answers, [*tasks], {name: keyless(t) for name, t in tasks.items()})
-    job = Job(code, errand, limits, processes.shared_folder(solution.data))
+    job = Job(code, errand, limits, solution.data)
     answers = first_report(job, Report, processes).answers
     return {name: judge(task, answers[name], GRADER_SEED) for name, task in tasks.items()}
 

@@ -34,12 +34,12 @@ def check(
         mark = grade_one_student(
             path, Scheme([*COURSE.values()]), Limits(confined=confined), machine
         )
-        if not mark.work.counted and not any(file.problem for file in mark.student.files):
+        if not mark.counted and not any(file.problem for file in mark.files):
             raise Refusal(
                 f"Found none of the course's exercises in {path}. An exercise that your instructor "
                 "wrote is checked in its notebook: restart the kernel, and run all cells."
             )
-    begun = {key: work.file for key, work in mark.work.counted.items() if work.attempt.answered}
+    begun = {key: work.file for key, work in mark.counted.items() if work.attempt.answered}
     so_far = replace(mark, scheme=Scheme([COURSE[key] for key in begun]))
     terminal.say(f"{feedback_text(so_far, begun)}\n\nOnly saved work counts.")
     for file in begun.values():

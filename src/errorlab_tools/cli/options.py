@@ -29,11 +29,14 @@ def exercises_named(given: list[str] | None) -> list[str] | None:
 
 
 def points_by_name(given: list[str] | None) -> dict[str, float]:
+    from errorlab.exercises import TASKS
+
     points = {}
     for text in given or []:
-        name, _, number = text.partition("=")
+        name, _, number = map(str.strip, text.partition("="))
+        name = name.lower() if name.lower() in TASKS else name
         try:
-            points[name.strip()] = worth = float(number.replace(",", "."))
+            points[name] = worth = float(number.replace(",", "."))
         except ValueError:
             worth = math.nan
         if not 0 <= worth <= 10_000:

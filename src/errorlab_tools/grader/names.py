@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from errorlab.display.wording import printable
+
+ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def tidy(name: str) -> str:
@@ -20,12 +23,18 @@ def unseparated(name: str) -> str:
     return re.sub(r"[\s_.,-]", "", name).casefold() or name
 
 
-def spellings(name: str) -> set[str]:
+def spellings(*names: str) -> Iterator[str]:
     """With the surname first or last, and without accents: "ruizana" and "anaruiz"."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    words = re.findall(r"[^\W_]+", bare.casefold())
-    turns = range(1 if re.search(r"\d", name) else len(words))  # 12_34 is not 34_12.
-    return {"".join(words[turn:] + words[:turn]) for turn in turns}
+    for name in names:
+        bare = ACCENT.sub("", unicodedata.normalize("NFKD", name))
+        words = re.findall(r"[^\W_]+", bare.casefold())
+        for turn in range(1 if re.search(r"\d", name) else len(words)):  # 12_34 is not 34_12.
+            yield "".join(words[turn:] + words[:turn])
+
+
+def as_excel_saves(id: str) -> str:
+    """It drops the zeros of 007, and turns twelve digits into 1.23457E+11."""
+    return f"{int(id):.6g}" if re.fullmatch(r"\d{12,99}", id) else id.lstrip("0")
 
 
 def in_order(name: str) -> str:

@@ -1,29 +1,24 @@
 """All that the grader may have to say about a hand-in. It stays data until a page is written."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 from typing import Any, Self
 
 from errorlab.display.wording import listed, printable
 
-
-class Weight(IntEnum):
-    REMARK = 0
-    REVIEW = 1  # The mark is right, but the instructor should see this.
-    HOLD = 2  # The mark may be wrong. It stays out of the gradebook until it is settled.
-
-
-REMARK, REVIEW, HOLD = Weight
+REMARK = 0
+REVIEW = 1  # The mark is right, but the instructor should see this.
+HOLD = 2  # The mark may be wrong. It stays out of the gradebook until it is settled.
 RENAME = "Put it in a folder named with the student's id, and grade that path again."
 
 
 class Say(StrEnum):
     """The kinds of note: the name under which records keep each, its weight and its sentence."""
 
-    weight: Weight
+    weight: int
     template: str
 
-    def __new__(cls, name: str, weight: Weight, template: str) -> Self:
+    def __new__(cls, name: str, weight: int, template: str) -> Self:
         kind = str.__new__(cls, name)
         kind._value_, kind.weight, kind.template = name, weight, template
         return kind
@@ -31,30 +26,7 @@ class Say(StrEnum):
     def note(self, **values: Any) -> "Note":
         return Note(self, values)
 
-    # Why a file could not be read.
-    EMPTY = "file-empty", REVIEW, "{file} is empty."
-    DAMAGED = "file-damaged", REVIEW, "{file} is cut short or damaged."
-    NOT_A_NOTEBOOK = "file-not-a-notebook", REVIEW, "{file} is not a notebook, despite its name."
-    NO_CELLS = (
-        "file-no-cells",
-        REVIEW,
-        "{file} is not a notebook: it has no readable list of cells.",
-    )
-    TOO_MUCH_CODE = "file-too-much-code", REVIEW, "{file} has over {most:,} characters of code."
-    TOO_LARGE = "file-too-large", REVIEW, "{file} is larger than {most:,} MB."
-    TOO_MANY_FILES = "file-too-many", REVIEW, "{file} holds more than {most:,} files."
-    UNPACKS_TOO_FAR = "file-unpacks-too-far", REVIEW, "{file} unpacks to more than {most:,} MB."
-    TOO_DEEP = "file-too-deep", REVIEW, "{file} is more than {most} folders deep."
-    NESTED = "file-nested", REVIEW, "{file} is a zip nested more than {most} deep."
-    LINK = "file-link", REVIEW, "{file} is a link or a special file, and was not followed."
-    CANNOT_OPEN = "file-cannot-open", REVIEW, "{file} cannot be read ({why})."
-    NOT_A_ZIP = "file-not-a-zip", REVIEW, "{file} is not a zip, or is cut short."
-    PASSWORD = "file-password", REVIEW, "{file} is protected by a password."
-    COMPRESSION = (
-        "file-compression",
-        REVIEW,
-        "{file} is compressed in an unusual way. Zip it again with standard settings.",
-    )
+    UNREADABLE = "file-unreadable", REVIEW, "{file} {why}."
 
     # Whose work this is.
     NOBODY = (
@@ -151,12 +123,7 @@ class Say(StrEnum):
     NOT_THE_RESIT = (
         "run-not-the-resit",
         HOLD,
-        "{file} has the cells of the course's own exercise, and not those of {number}.",
-    )
-    WRITTEN_CUT = (
-        "run-written-cut",
-        REMARK,
-        "The written answer in {file} is longer than {most:,} characters. The rest is not shown.",
+        "{file} lacks the first cell of {number}, so it may be the course's own exercise.",
     )
 
     # What counts, and what may be missing.
@@ -166,11 +133,6 @@ class Say(StrEnum):
         "mark-unread",
         HOLD,
         "No answers to {exercises} were found. They may be in {files}, which could not be graded.",
-    )
-    IN_A_LESSON = (
-        "mark-in-a-lesson",
-        HOLD,
-        "{file} is a lesson, so its answers to {exercises} were not graded.",
     )
     PERHAPS_TOO_LOW = (
         "mark-perhaps-too-low",
@@ -184,11 +146,6 @@ class Say(StrEnum):
         "Exercise {number} has different attempts, in no known order. The better counts: "
         "{file} ({points:g} points), not {others}. If they are different students', each needs "
         "a folder of their own, directly in the path that is graded.",
-    )
-    SAME_POINTS = (
-        "mark-same-points",
-        REMARK,
-        "Exercise {number} has more than one attempt, with the same points. {file} counts.",
     )
     LATER_COUNTS = (
         "mark-later-counts",
@@ -206,11 +163,6 @@ class Say(StrEnum):
         HOLD,
         "An earlier run gave exercise {number} {before:g} points. {file} now earns {points:g}.",
     )
-    WRITTEN_ELSEWHERE = (
-        "mark-written-elsewhere",
-        REMARK,
-        "The written answer to exercise {number} is from {file}.",
-    )
     UNMARKED_PROSE = (
         "mark-unmarked-prose",
         HOLD,
@@ -220,12 +172,12 @@ class Say(StrEnum):
     SAMPLE_CASE = (
         "mark-sample-case",
         HOLD,
-        "{file} answers the published sample case, and not a case of the student's own.",
+        "The case study answers the published sample case, and not a case of the student's own.",
     )
     BORROWED_CASE = (
         "mark-shared-case",
         HOLD,
-        "The line `student = ...` in {file} does not give a case that is this student's alone.",
+        "The line `student = ...` does not give a case that is this student's alone.",
     )
     CASE_SHARED_WITH = "mark-case-shared-with", REMARK, "The case {case!r} also leads to {others}."
     LINES_OUTDATED = (
@@ -234,17 +186,9 @@ class Say(StrEnum):
         "This work has changed since its points were adjusted. It is settled when that adjustment "
         "is changed, or another is added.",
     )
-    ABOVE_THE_MAXIMUM = (
-        "mark-above-the-maximum",
-        REMARK,
-        "The adjustments bring the total above {most:g}.",
-    )
     # What older results said, as finished sentences.
     OLD_REMARK = "mark-old-remark", REMARK, "{text}"
     OLD_DOUBT = "mark-old-doubt", HOLD, "{text}"
-
-
-NAMES_CLASSMATES = {Say.CASE_SHARED_WITH}  # So it is left out of what a student is sent.
 
 
 @dataclass(frozen=True)
@@ -254,12 +198,8 @@ class Note:
     kind: Say
     values: dict[str, Any] = field(default_factory=dict, hash=False)
 
-    @property
-    def weight(self) -> Weight:
-        return self.kind.weight
-
-    def about(self, file: str) -> "Note":
-        return Note(self.kind, {"file": file} | self.values)
+    def about(self, file: str, exercise: str) -> "Note":
+        return Note(self.kind, self.values | {"file": file, "number": exercise})
 
     def sentence(self) -> str:
         """A list reads "a, b and c"."""

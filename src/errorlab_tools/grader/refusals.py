@@ -1,6 +1,5 @@
 """Slips on the command line, or in the results folder, that would lose work or give wrong marks."""
 
-import os
 import re
 from collections import Counter
 from pathlib import Path
@@ -12,7 +11,6 @@ from errorlab_tools.grader.marking import adjustments, written_marks
 from errorlab_tools.grader.record.contents import Record, Settings
 from errorlab_tools.grader.sandbox import confinement
 from errorlab_tools.grader.scheme import COURSE, USUAL, Part, Scheme, own_part
-from errorlab_tools.grader.submissions.deliveries import HandIn
 from errorlab_tools.grader.submissions.notebooks import Store
 
 # A name that a spreadsheet or a browser may give to one of our sheets. Lock files begin otherwise.
@@ -22,9 +20,6 @@ DOWNLOAD_MARK = re.compile(r"^\d{4}-\d\d-\d\dT\d{4}_| ?\(\d+\)(?=\.\w+$)")
 
 
 def refuse_bad_places(paths: list[Path], given: Settings, out: Path, confined: bool) -> None:
-    existing = next(place for place in (out, *out.absolute().parents) if place.exists())
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
-        raise Refusal(f"Cannot write the results: {existing} is not a folder that you may change.")
     if out.resolve() in [path.resolve() for path in paths]:
         raise Refusal(f"{out} holds the hand-ins. Give --out a folder of its own.")
     solutions = [Path(exercise) for exercise in given.exercises or [] if not exercise.isdigit()]
@@ -37,16 +32,14 @@ def refuse_bad_places(paths: list[Path], given: Settings, out: Path, confined: b
 def refuse_unread_sheets(out: Path, settings: Settings) -> None:
     book = Path(settings.gradebook_path or "")
     for path in out.iterdir():
-        is_written = written_marks.SHEET.fullmatch(path.name)
-        if is_written and settings.written_points is None:
-            raise Refusal(
-                f"{path} would not be read. Say what each answer is worth: --written-points."
-            )
+        is_written = (
+            written_marks.SHEET.fullmatch(path.name) and settings.written_points is not None
+        )
         is_read = is_written or path.name in (adjustments.FILE, book.name)
         if LIKE_A_SHEET.fullmatch(path.name) and not is_read:
             raise Refusal(
-                f'{path} would not be read. Save what it holds as "CSV UTF-8", in '
-                f"{adjustments.FILE} or a file such as written-a.csv. Then move it out of {out}."
+                f'{path} would not be read. Save what it holds as "CSV UTF-8", in adjustments.csv '
+                "or, with --written-points, in a file such as written-a.csv. Then move it away."
             )
     for path in book.parent.iterdir() if book.is_file() else []:
         alike = DOWNLOAD_MARK.sub("", path.name) == DOWNLOAD_MARK.sub("", book.name)
@@ -59,12 +52,11 @@ def scheme_of(settings: Settings, out: Path | None = None) -> Scheme:
     names = Counter(name for part in parts for name in [f"exercise {part.key}", *part.points])
     if twice := [name for name, times in names.items() if times > 1]:
         raise Refusal(f"Two of the exercises have {listed(twice)}. Grade each into its own --out.")
-    tasks = {name.casefold(): name for part in parts for name in part.points}
-    given = settings.points or {}
-    if unknown := [name for name in given if name.casefold() not in tasks]:
-        raise Refusal(f"--points names {listed(unknown)}, but the tasks are {listed(tasks)}.")
-    points = {name if name in names else tasks[name.casefold()]: n for name, n in given.items()}
-    scheme = Scheme(parts, points, settings.written_points or 0)
+    scheme = Scheme(parts, settings.points, settings.written_points or 0)
+    if unknown := settings.points.keys() - scheme.worth:
+        raise Refusal(
+            f"--points names {listed(unknown)}, but the tasks are {listed(scheme.worth)}."
+        )
     if not scheme.maximum:
         raise Refusal("With these --points, the assignment is worth nothing.")
     if settings.gradebook and not settings.exercises:
@@ -79,37 +71,28 @@ def scheme_of(settings: Settings, out: Path | None = None) -> Scheme:
 
 def part_of(exercise: str, out: Path | None) -> Part:
     """A solution is read from where it was given, or else from the results folder's copy."""
-    if exercise.isdigit():
-        if exercise not in COURSE:
-            raise Refusal(f"The exercises are numbered 1 to {len(COURSE)}.")
+    if exercise in COURSE:
         return COURSE[exercise]
+    if exercise.isdigit():
+        raise Refusal(f"The exercises are numbered 1 to {len(COURSE)}.")
     path = Path(exercise)
-    kept = out / kept_copy(path.stem) if out else path
-    is_there = path.is_absolute() and path.exists()
-    return own_part(read_solution(path if is_there or not kept.exists() else kept))
+    if out and not (path.is_absolute() and path.exists()) and (out / kept_copy(path.stem)).exists():
+        path = out / kept_copy(path.stem)
+    return own_part(read_solution(path))
 
 
 def refuse_another_assignment(out: Path, before: Record, now: Record, store: Store) -> None:
     """Its marks would be replaced, and its adjustments applied to the new one."""
-
-    def answered_in(files: list[HandIn]) -> set[str]:
-        return {k for f in files if f.is_kept for k in store.notebook(f.notebook).answered}
-
-    named = {e if e.isdigit() else Path(e).stem for e in before.settings.exercises or []}
-    done = {key for run in before.runs.values() for key in run.attempts} | answered_in(before.files)
+    named = {Path(exercise).stem for exercise in before.settings.exercises or []}
+    done = {key for run in before.runs.values() for key, a in run.attempts.items() if a.answered}
     had, keys = named or done, set(store.scheme.keys)
-    if not before.deliveries or not had:
-        return
-    known = {file.notebook for file in before.files}
-    new_work = answered_in([file for file in now.files if file.notebook not in known])
+    new = {f.notebook for f in now.files if f.is_kept} - {file.notebook for file in before.files}
+    new_work = {key for digest in new for key in store.notebook(digest).answered}
     wanted = keys if now.settings.exercises else had
-    if not named <= keys or had.isdisjoint(wanted):
-        clash = f"this run is for {numbered(keys)}"
-    elif new_work and wanted.isdisjoint(new_work):
-        clash = f"the new hand-ins answer {numbered(new_work)}"
-    else:
-        return
-    raise Refusal(
-        f"{out} holds the marks for {numbered(had)}, and {clash}. "
-        "Give --out a new folder or, to add an exercise, name them all with --exercise."
-    )
+    is_other_work = new_work and wanted.isdisjoint(new_work)
+    if had and (is_other_work or named - keys or had.isdisjoint(wanted)):
+        raise Refusal(
+            f"{out} holds the marks for {numbered(had)}, and this run is for "
+            f"{numbered(new_work if is_other_work else keys)}. "
+            "Give --out a new folder or, to add an exercise, name them all with --exercise."
+        )

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from errorlab.checking.blanks import BLANK_CODE
+from errorlab_tools.archives import write_files
 from errorlab_tools.authoring.markers import PLACEHOLDER
 from errorlab_tools.course import files as course
 from errorlab_tools.grader.scheme import COURSE, USUAL
@@ -29,10 +30,10 @@ def filled_in(exercise: Path, answers: Mapping[str, str]) -> str:
 
     notebook = json.loads(exercise.read_bytes())
     for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell["source"] = BLANK_CODE.sub(fill, "".join(cell["source"]))
-        elif answer := answers.get(next(iter(cell["metadata"].get("tags", [])), "")):
-            cell["source"] = "".join(cell["source"]).replace(PLACEHOLDER, answer)
+        source = course.source_of(cell)
+        for tag in answers.keys() & cell["metadata"].get("tags", []):
+            source = source.replace(PLACEHOLDER, answers[tag])
+        cell["source"] = BLANK_CODE.sub(fill, source) if cell["cell_type"] == "code" else source
     return json.dumps(notebook, indent=1)
 
 
@@ -49,12 +50,10 @@ def sample_answers(rng: random.Random, skill: float | None = None) -> dict[str, 
 def make_sample_class(folder: Path, students: int) -> None:
     folder.mkdir(parents=True)
     for number in range(1, students + 1):
-        home = folder / f"Sample student {number:02}"
-        home.mkdir()
         answers = sample_answers(random.Random(number))
         for key in USUAL:
-            exercise = course.HOME / f"exercises/{COURSE[key].file}.ipynb"
-            text = filled_in(exercise, answers)
-            if number == 3 and key == "4":
-                text = text[: len(text) // 2]  # An upload that broke off, to show a review note.
-            (home / exercise.name).write_text(text, encoding="utf-8")
+            name = f"{COURSE[key].file}.ipynb"
+            data = filled_in(course.HOME / "exercises" / name, answers).encode()
+            if (number, key) == (3, "4"):
+                data = data[:5000]  # An upload that broke off, to show a review note.
+            write_files(folder, {f"Sample student {number:02}/{name}": data})

@@ -1,12 +1,12 @@
 """What was set, and what it is worth. The course's exercises and one's own look alike here."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from errorlab.checking.tasks import Function
 from errorlab.exercises import EXERCISES
 from errorlab_tools.authoring.solutions import Solution
+from errorlab_tools.course.files import lesson_titles
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,22 +17,13 @@ class Part:
     file: str  # The notebook's name, without .ipynb.
     title: str
     question: str  # For the written answer, if it has one.
-    points: Mapping[str, float]  # By task.
+    points: dict[str, float]  # By task.
     values: set[str]  # The tasks whose answer is no function.
-    lessons: Mapping[str, str] = field(default_factory=dict)  # By task.
+    lessons: dict[str, str]  # By task, the title of the lesson that teaches it.
     solution: Solution | None = None  # Of an instructor's own exercise.
 
-    @property
-    def edition(self) -> str:
-        """Changes whenever its right answers may have."""
-        return self.solution.edition if self.solution else ""
 
-    @property
-    def explanation(self) -> str:
-        """The variable that holds the written answer, in notebooks from 0.1.0."""
-        return f"ex{self.key}_explanation"
-
-
+TITLES = {lesson: title.replace("*", "") for lesson, title in lesson_titles().items()}
 COURSE = {
     str(number): Part(
         str(number),
@@ -41,7 +32,7 @@ COURSE = {
         exercise.question,
         {task.name: task.points for task in exercise.tasks},
         {task.name for task in exercise.tasks if not isinstance(task, Function)},
-        {task.name: task.lesson for task in exercise.tasks},
+        {task.name: TITLES[task.lesson] for task in exercise.tasks if task.lesson in TITLES},
     )
     for number, exercise in EXERCISES.items()
 }
@@ -59,13 +50,10 @@ class Scheme:
     points: dict[str, float] = field(default_factory=dict)  # Tasks that are worth something else.
     written_points: float = 0
 
-    @property
-    def keys(self) -> list[str]:
-        return [part.key for part in self.parts]
-
     @cached_property
-    def editions(self) -> dict[str, str]:
-        return {part.key: part.edition for part in self.parts}
+    def keys(self) -> dict[str, str]:
+        """Each with its edition, which changes whenever its right answers may have."""
+        return {part.key: part.solution.edition if part.solution else "" for part in self.parts}
 
     @property
     def solutions(self) -> list[Solution]:
@@ -74,8 +62,8 @@ class Scheme:
     @cached_property
     def worth(self) -> dict[str, float]:
         """By task."""
-        usual = {task: points for part in self.parts for task, points in part.points.items()}
-        return {task: neat(points) for task, points in (usual | self.points).items()}
+        tasks = (task for part in self.parts for task in part.points.items())
+        return {name: neat(self.points.get(name, usual)) for name, usual in tasks}
 
     @cached_property
     def known(self) -> list[Part]:

@@ -3,10 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from errorlab.display.wording import listed
 from errorlab_tools import Refusal
@@ -14,94 +16,82 @@ from errorlab_tools.grader.names import folded
 
 LARGEST_SHEET = 50_000_000
 BOM = "\ufeff"  # Without it, Excel garbles accents.
-Table = list[list[str]]
+Table = list[list[Any]]
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """`rows[0]` is the header. `above` are the rows before it, such as a title."""
-
     name: str
     rows: Table
-    above: Sequence[list[str]] = ()
+    start: int = 0  # The header's row. A title may stand above it.
     delimiter: str = ","
     newline: str = "\r\n"
     bom: str = BOM
 
+    @property
+    def header(self) -> list[str]:
+        return self.rows[self.start]
+
     @cached_property
     def titles(self) -> list[str]:
-        return [folded(title) for title in self.rows[0]]
+        return [folded(title) for title in self.header]
 
-    def at(self, index: int) -> str:
-        return f"{self.name}, row {len(self.above) + 1 + index}"
+    def numbered(self) -> Iterator[tuple[str, list[str]]]:
+        """Each row below the header, with its place, and with a cell for every title."""
+        for index in range(self.start + 1, len(self.rows)):
+            row = self.rows[index]
+            yield f"{self.name}, row {index + 1}", row + [""] * (len(self.header) - len(row))
 
-    def value(self, row: list[str], title: str) -> str:
-        return cell(row, self.titles.index(title)) if title in self.titles else ""
+    def value(self, row: list[str], title: str | None) -> str:
+        return row[self.titles.index(title)].strip() if title in self.titles else ""
 
     def to_bytes(self) -> bytes:
         file = io.StringIO()
-        writer = csv.writer(file, delimiter=self.delimiter, lineterminator=self.newline)
-        writer.writerows([*self.above, *self.rows])
+        csv.writer(file, delimiter=self.delimiter, lineterminator=self.newline).writerows(self.rows)
         return (self.bom + file.getvalue()).encode()
 
 
 def read_text(path: Path) -> str:
-    if not path.is_file():
-        raise Refusal(f"There is no file {path}.")
     if path.stat().st_size > LARGEST_SHEET:
-        raise Refusal(f"{path.name} is larger than {LARGEST_SHEET // 1_000_000} MB.")
+        raise Refusal(f"{path.name} is larger than 50 MB.")
     try:
-        return path.read_bytes().decode("utf-8")
+        return path.read_bytes().decode()
     except UnicodeDecodeError:
-        raise Refusal(
-            f'{path.name} is not a CSV file in UTF-8. Save the sheet as "CSV UTF-8".'
-        ) from None
+        raise Refusal(f'{path.name} is not in UTF-8. Save the sheet as "CSV UTF-8".') from None
 
 
-def read_table(path: Path, needed: list[str], columns: list[str]) -> Sheet:
+def read_table(path: Path, needed: list[str]) -> Sheet:
     """A sheet whose header is the first row with all the `needed` titles."""
-
-    def find_header(rows: Table) -> int | None:
-        return next((i for i, row in enumerate(rows) if {*needed} <= {*map(folded, row)}), None)
-
-    expected = f"a table with the columns {listed(columns)}"
-    return parse_sheet(path.name, read_text(path), find_header, expected)
+    expected = f"a table with the columns {listed(needed)}"
+    return parse_sheet(path.name, read_text(path), lambda s: {*needed} <= {*s.titles}, expected)
 
 
-def parse_sheet(
-    name: str, text: str, find_header: Callable[[Table], int | None], expected: str
-) -> Sheet:
-    """The separator is the one under which `find_header` finds the header."""
-    bom, text = BOM if text.startswith(BOM) else "", text.lstrip(BOM)
+def parse_sheet(name: str, text: str, fits: Callable[[Sheet], bool], expected: str) -> Sheet:
+    """With the first separator, and the first row as its header, with which it `fits`."""
+    bom, newline = BOM if text.startswith(BOM) else "", "\r\n" if "\r\n" in text else "\n"
     csv.field_size_limit(LARGEST_SHEET)  # Moodle puts whole online texts into one cell.
     for delimiter in ",;\t":
-        try:
-            rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
-        except csv.Error:
-            continue
-        if (start := find_header(rows)) is not None:
-            newline = "\r\n" if "\r\n" in text else "\n"
-            return Sheet(name, rows[start:], rows[:start], delimiter, newline, bom)
+        with suppress(csv.Error):
+            lines = io.StringIO(text.lstrip(BOM), newline="")
+            rows = list(csv.reader(lines, delimiter=delimiter, strict=True))
+            for start in range(len(rows)):
+                if fits(sheet := Sheet(name, rows, start, delimiter, newline, bom)):
+                    return sheet
     raise Refusal(f"{name} is not {expected}, or has a quotation mark that is never closed.")
-
-
-def cell(row: list[str], column: int) -> str:
-    return row[column].strip() if column < len(row) else ""
 
 
 def number(text: str, where: str, grouped: bool = True) -> float:
     """`grouped` says whether it could have thousands separators."""
-    typed = "".join(text.split()).replace("\N{MINUS SIGN}", "-").lstrip("'")
-    if grouped and re.fullmatch(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}", typed):
+    typed = "".join(text.split()).replace("\N{MINUS SIGN}", "-").replace(",", ".").lstrip("'")
+    if grouped and re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", typed):
         raise Refusal(
             f"{where}: {text} could have a decimal mark or a thousands separator. "
             "Write it with no separator and at most two decimals."
         )
-    if re.fullmatch(r"[0-9]{1,3}([.,])[0-9]{3}(?!\1)[.,][0-9]+", typed):
-        typed = re.sub("[.,]", "", typed, count=1)
-    if not re.fullmatch(r"[+-]?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)", typed):
+    typed = re.sub(r"\.(?=\d{3}\.\d\d?$)", "", typed)  # As in 1,000.00.
+    if not re.fullmatch(r"[+-]?(\d{1,9}(\.\d*)?|\.\d+)", typed):
         raise Refusal(f"{where}: {text!r} is not a number.")
-    return float(typed.replace(",", "."))
+    return float(typed)
 
 
 def as_text(text: str) -> str:

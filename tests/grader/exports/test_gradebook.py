@@ -60,6 +60,18 @@ GERMAN = MOODLE.replace("Participant ", "Teilnehmer/in").replace(
 )
 
 
+HEADINGS = {
+    "LOCKED": "Locked",
+    "IN_DOUBT": "until settled",
+    "CHANGED": "this copy changes",
+    "NOT_ASSIGNED": "not assigned",
+    "NOT_LISTED": "Not on the list",
+    "ZERO": "Given 0",
+    "LOWERED": "Lowered",
+    "NOTHING": "Handed in nothing",
+}
+
+
 def marks_in(text, delimiter=","):
     """By id. They are in the last column for Canvas, and in the fifth for Moodle."""
     header, *rows = table(text, delimiter)
@@ -75,8 +87,13 @@ def fill(tmp_path, grade):
         if adjustments:
             write(tmp_path, {"out/adjustments.csv": adjustments})
         graded = grade("in.zip", book="book.csv", exercises=[1], column=column, **settings)
-        remarks = graded.results.filled.remarks
-        lists = {case.name: [mark.student.id for mark, _ in remarks[case]] for case in remarks}
+        remarks = graded.results.lists
+        lists = {
+            case: [mark.id for mark in remarks[heading]]
+            for heading in remarks
+            for case, words in HEADINGS.items()
+            if words in heading
+        }
         return (tmp_path / "out/book.csv").read_bytes().decode(), lists
 
     return run
@@ -88,7 +105,8 @@ def test_a_gradebook_needs_the_exercises_named_now_or_earlier(tmp_path, grade):
         grade("in.zip", book="book.csv", column="Errors")
     assert not (tmp_path / "out").exists()
     grade("in.zip", exercises=[1])
-    assert grade(book="book.csv", column="Errors").results.filled.marks_written == 3
+    grade(book="book.csv", column="Errors")
+    assert len(marks_in((tmp_path / "out/book.csv").read_text("utf-8"))) == 3
 
 
 def test_a_locked_moodle_grade_is_left_and_listed(fill):
@@ -112,7 +130,7 @@ def test_a_mark_in_doubt_stays_out_until_it_is_settled(fill):
 def test_canvas_keeps_not_assigned_and_a_section_does_not_choose_the_decimal_mark(fill):
     sheet = CANVAS.replace("slee,A,4.50,", 'slee,"1,2",4.50,N/A')
     text, lists = fill(CANVAS_ZIP, sheet, "Errors")
-    assert marks_in(text) == {"12": "42.5", "13": "42.5"} and lists["NOT_ASSIGNED"] == ["11"]
+    assert marks_in(text) == {"12": "42.5", "13": "42.5"} and lists["NOT_ASSIGNED"] == ["14", "11"]
 
 
 def test_the_gradebook_is_the_class_list(fill, tmp_path):
@@ -134,8 +152,11 @@ def test_the_gradebook_is_the_class_list(fill, tmp_path):
 
 def test_canvas_students_who_share_an_attachment_get_no_file_and_are_listed(tmp_path, grade):
     files = {"ann_1_900_a.ipynb": FULL, "bo_2_900_a.ipynb": FULL, "cy_3_901_a.ipynb": PART}
-    archive = grade(write(tmp_path / "in", files), exercises=[1]).results.archive
-    assert [(mark.student.id, mark.points) for mark in archive.left_out] == [("1", 20), ("2", 20)]
+    ((heading, left_out),) = grade(
+        write(tmp_path / "in", files), exercises=[1]
+    ).results.lists.items()
+    assert heading.startswith("Not in feedback.zip")
+    assert [(mark.id, mark.points) for mark in left_out] == [("1", 20), ("2", 20)]
     assert zipfile.ZipFile(tmp_path / "out/feedback.zip").namelist() == ["cy_3_901_a.ipynb"]
 
 
@@ -197,7 +218,7 @@ def test_a_moodle_group_is_found_without_the_marks_that_file_names_lose(fill):
 def test_a_group_is_held_when_one_member_alone_has_a_later_attempt(fill, tmp_path, grade):
     fill({"Team A_2_assignsubmission_file/a.ipynb": PART}, GROUPS)
     marks = grade(write(tmp_path / "emailed", {"31/a.ipynb": FULL})).results.marks
-    assert sorted(mark.student.id for mark in marks if mark.held) == ["31", "32"]
+    assert sorted(mark.id for mark in marks if mark.held) == ["31", "32"]
 
 
 def test_a_moodle_groups_number_is_not_taken_for_a_participants(fill, tmp_path):
@@ -281,7 +302,7 @@ def test_moodle_round_trip(fill, sheet, excel):
         (CANVAS.replace(",12,", ",1.2E+11,"), "Errors", "row 5: the ID '1.2E"),
         (CANVAS.replace('Mo"', "Mo"), "Errors", "quotation mark"),
         ("a,b\n1,2\n", None, "not a Canvas export"),
-        (MOODLE.replace("Maximum Grade", "Scale"), None, "not on a scale"),
+        (MOODLE.replace("Maximum Grade", "Scale").replace("10.00", "Good"), None, "not on a scale"),
         (MOODLE, "Errors", "Omit --column"),
         (GERMAN.replace("10.00", "gut"), None, "Cannot tell which column"),
         (MOODLE, None, "Nobody who handed in"),
@@ -317,7 +338,7 @@ def test_adjustments_show_everywhere_and_survive_regrading(fill, tmp_path):
 
 
 def test_adjustments_as_excel_saves_them_and_at_their_limits(fill):
-    lines = "\ufeffMy notes;;\r\nComment;Student;POINTS\r\n;;\r\nok;011;−1,5\r\n;12;-99\r\nlate;15;-2\r\n"
+    lines = "\ufeffMy notes;;\r\nComment;Student;POINTS\r\n;;\r\nok;11;−1,5\r\n;12;-99\r\nlate;15;-2\r\n"
     text, _ = fill(CANVAS_ZIP, CANVAS, "Errors", lines)
     assert marks_in(text) == {"11": "46.25", "12": "0", "13": "42.5"}
 
@@ -330,9 +351,9 @@ def test_a_numeric_id_after_the_points_is_not_taken_for_decimals(fill):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("77,1,x", "row 2: no student is '77'"),
-        (",1,x", "no student is ''"),
-        ("Sam Lee,1,x", "21 and 22. Use the id"),
+        ("77,1,x", "row 2: '77' fits no student"),
+        (",1,x", "'' fits no student"),
+        ("Sam Lee,1,x", "21 and 22. Use one id"),
         ("21,two,x", "'two' is not a number"),
         ("21,nan,x", "not a number"),
         ("21,1,5,x", "1,5 could be one number"),

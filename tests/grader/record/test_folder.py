@@ -23,8 +23,8 @@ WRONG = ex1(hand_mse="hand_mse = 1.5", last=["ex1_explanation = 'Because of <b>s
 
 
 def publish(out, files):
-    with folder.locked(out), tempfile.TemporaryDirectory() as nothing:
-        return folder.publish(out, files, {}, Path(nothing), keep=False)
+    with folder.locked(out):
+        return folder.publish(out, files, {}, keep=False)
 
 
 def test_what_each_file_holds(tmp_path, grade):
@@ -33,7 +33,7 @@ def test_what_each_file_holds(tmp_path, grade):
     grade("in", exercises=[1, 2])
     assert (out / "grades.csv").read_bytes().decode().splitlines() == [
         "\ufeffid,name,status,ex1,ex2,adjustment,total,late,notes",
-        "Xena,Xena,needs-review,,,,,,a.ipynb is empty. "
+        "Xena,Xena,needs-review,,,,,,Xena/a.ipynb is empty. "
         "Points are missing that the unreadable file might have earned.",
         "Yusuf,Yusuf,graded,18,,,18,,No notebook for exercise 2.",
         "Zoë,Zoë,graded,18,,,18,,No notebook for exercise 2.",
@@ -83,39 +83,49 @@ def test_a_new_run_keeps_what_the_instructor_edited(tmp_path):
     write(tmp_path, {"grades.csv": "mine", "feedback/b.html": "mine", "feedback/notes.txt": "mine"})
     write(tmp_path, {"book.csv": "mine"})
     kept = publish(tmp_path, dict.fromkeys(["grades.csv", "feedback/c.html", "book.csv"], b"2"))
-    assert {p.relative_to(tmp_path).as_posix(): p.read_text() for p in kept.edited} == {
-        f"edited-1/{name}": "mine" for name in ("grades.csv", "feedback/b.html", "book.csv")
+    assert {name: (tmp_path / name).read_text() for name in kept.edited} == {
+        f"edited-1/{name}": "mine"
+        for name in ("grades.csv", "feedback/b.html", "feedback/notes.txt", "book.csv")
     }
-    assert sorted(p.name for p in (tmp_path / "feedback").iterdir()) == ["c.html", "notes.txt"]
+    assert [p.name for p in (tmp_path / "feedback").iterdir()] == ["c.html"]
     assert (tmp_path / "grades.csv").read_text() == "2" and not (tmp_path / "old.csv").exists()
     write(tmp_path, {"grades.csv": "mine again"})
-    assert publish(tmp_path, {"grades.csv": b"3"}).edited == [tmp_path / "edited-2/grades.csv"]
+    assert publish(tmp_path, {"grades.csv": b"3"}).edited == ["edited-2/grades.csv"]
 
 
 NAMES = ["a.csv", "feedback/a.html", "grades.csv", "z.json"]
 
 
-@pytest.mark.parametrize("rename", range(10))
-@pytest.mark.parametrize("error", [PermissionError, SystemExit])
-def test_a_file_held_open_leaves_all_old_and_a_kill_is_finished(
-    tmp_path, monkeypatch, rename, error
-):
-    publish(tmp_path, dict.fromkeys(NAMES, b"old"))
-    before, calls, replace = snapshot(tmp_path), itertools.count(), Path.replace
+def from_the_nth_rename(monkeypatch, first, last, error):
+    calls, replace = itertools.count(), Path.replace
 
     def failing(source, target):
-        if next(calls) == rename:
+        if first <= next(calls) <= last:
             raise error
         return replace(source, target)
 
-    with monkeypatch.context() as patch, pytest.raises((Refusal, SystemExit)):
-        patch.setattr(Path, "replace", failing)
+    monkeypatch.setattr(Path, "replace", failing)
+
+
+@pytest.mark.parametrize("rename", range(5))
+def test_a_file_held_open_leaves_all_old(tmp_path, monkeypatch, rename):
+    publish(tmp_path, dict.fromkeys(NAMES, b"old"))
+    before = snapshot(tmp_path)
+    from_the_nth_rename(monkeypatch, rename, rename, PermissionError)
+    with pytest.raises(Refusal, match="open in Excel"):
         publish(tmp_path, dict.fromkeys(NAMES, b"new"))
-    if error is PermissionError:
-        assert snapshot(tmp_path) == before
-    else:
-        with folder.locked(tmp_path):
-            assert {(tmp_path / name).read_bytes() for name in NAMES} == {b"new"}
+    assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize("rename", range(11))
+def test_after_a_kill_the_next_run_finds_all_old_or_all_new(tmp_path, monkeypatch, rename):
+    publish(tmp_path, dict.fromkeys(NAMES, b"old"))
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        from_the_nth_rename(patch, rename, 99, SystemExit)
+        publish(tmp_path, dict.fromkeys(NAMES, b"new"))
+    with folder.locked(tmp_path):
+        found = {(tmp_path / name).read_bytes() for name in NAMES}
+    assert found == {b"old" if rename <= 5 else b"new"}
 
 
 def test_a_second_run_at_the_same_time_is_refused(tmp_path, grade):
@@ -127,7 +137,7 @@ def test_a_second_run_at_the_same_time_is_refused(tmp_path, grade):
 def test_results_inside_the_class_folder_are_not_a_student(tmp_path, grade):
     write(tmp_path, {"ann/a.ipynb": ex1(), "bo/a.ipynb": ex1()})
     for out in ("out", "out", "other"):
-        assert [m.student.id for m in grade(".", out=out).results.marks] == ["ann", "bo"]
+        assert [m.id for m in grade(".", out=out).results.marks] == ["ann", "bo"]
 
 
 def family_of(pid):
@@ -189,6 +199,7 @@ def test_stopping_leaves_no_process_and_the_old_results(tmp_path, short_tmp, mom
         grader.kill()
     assert len(family) >= 2 and grader.returncode != 0 and "Traceback" not in errors, errors
     wait_until(lambda: not any(map(is_running, family)))
-    assert snapshot(tmp_path / "out") == before
+    with folder.locked(tmp_path / "out"):  # It clears what a killed run has left in its stage.
+        assert snapshot(tmp_path / "out") == before
     if sent == signal.SIGINT:
         assert "Stopped" in errors and [p.name for p in (tmp_path / "tmp").iterdir()] == ["keep"]

@@ -39,10 +39,10 @@ def test_a_new_path_adds_and_what_vanished_stays_until_it_is_forgotten(tmp_path,
     write(tmp_path, {"in/ann/a.ipynb": ex1(hand_mae="hand_mae = 2")})
     graded = grade("in")
     assert graded.notebooks_run == 1 and points_in(out) == {"ann": 18, "bo": 18, "cy": 20}
-    assert [tuple(vars(fall).values()) for fall in graded.falls] == [("ann", 20, 18)]
+    assert graded.falls == {"ann": 18}
     assert [id for id, row in students_in(out).items() if row["held"]] == ["ann"]
     assert before.items() <= snapshot(out / "earlier-1").items()
-    assert [fall.student for fall in grade(forget=["emailed"]).falls] == ["cy"]
+    assert grade(forget=["emailed"]).falls == {"cy": None}
 
 
 def test_the_results_are_written_again_without_the_hand_ins(tmp_path, grade):
@@ -97,9 +97,9 @@ def test_a_later_path_is_a_later_attempt_with_its_written_answer(tmp_path, grade
     grade("a", exercises=[1])
     for path in ("b", "a"):  # The first path again brings nothing new.
         (mark,) = grade(path).results.marks
-        assert (mark.work.written, mark.standing) == ({"1": "Revised."}, "graded")
+        assert (mark.written, mark.standing) == ({"1": "Revised."}, "graded")
     shutil.copytree(tmp_path / "a", tmp_path / "a again")
-    assert grade("a again").results.marks[0].work.written == {"1": "Revised."}
+    assert grade("a again").results.marks[0].written == {"1": "Revised."}
 
 
 def test_a_folder_that_is_used_again_keeps_the_first_latecomer(tmp_path, grade):
@@ -124,23 +124,22 @@ def test_a_notebook_that_is_moved_out_of_the_wrong_folder_leaves_that_student(tm
     lists = grade("in", "emailed", exercises=[1]).results.lists
     assert [*lists] == ["A later attempt replaced an earlier one"]
     (tmp_path / "emailed/bo").rename(tmp_path / "emailed/cy")
-    assert [fall.student for fall in grade("emailed").falls] == ["bo"]
+    assert grade("emailed").falls == {"bo": 18}
     assert points_in(tmp_path / "out") == {"bo": 18, "cy": 20}
     with pytest.raises(Refusal, match="Its paths: .*in and .*emailed"):
         grade(forget=["mailed"])
 
 
-def test_the_written_mark_of_a_row_that_has_gone_stops_nothing(tmp_path, grade):
+def test_the_written_mark_of_a_renamed_file_is_not_lost(tmp_path, grade):
     write(tmp_path, {"in/ruizana_47_9_a.ipynb": PART, "emailed/Ana R ex1.ipynb": work("So.")})
     grade("in", "emailed", exercises=[1], written_points=5)
     sheet = tmp_path / "out/written.csv"
     sheet.write_bytes(sheet.read_bytes().replace(b"Ana R,1,,", b"Ana R,1,4,"))
     (tmp_path / "emailed/Ana R ex1.ipynb").rename(tmp_path / "emailed/47 ex1.ipynb")
-    for paths in (["emailed"], []):
-        assert [mark.unmarked for mark in grade(*paths).results.marks] == [["1"]]
-    write(tmp_path, {"out/adjustments.csv": "student,points\nAna R,-1\n"})
-    with pytest.raises(Refusal, match="has left, or has a new id"):
-        grade()
+    with pytest.raises(Refusal, match="row 2: 'Ana R' fits no student. Use one id"):
+        grade("emailed")
+    sheet.write_bytes(sheet.read_bytes().replace(b"Ana R,1,4,", b"47,1,4,"))
+    assert [mark.points for mark in grade("emailed").results.marks] == [24]
 
 
 def test_an_exercise_that_is_added_later_is_graded_from_the_kept_notebooks(tmp_path, grade):
@@ -165,7 +164,7 @@ def test_a_written_mark_carries_over_only_to_the_same_text(tmp_path, grade, revi
 def test_marks_fall_by_share(tmp_path, grade):
     grade(write(tmp_path / "in", {"ann/a.ipynb": FULL}), exercises=[1])
     assert not grade(points={"hand_mse": 0}).falls
-    assert [fall.student for fall in grade(written_points=5).falls] == ["ann"]
+    assert grade(written_points=5).falls == {"ann": 18}
 
 
 @pytest.mark.parametrize(
@@ -193,7 +192,7 @@ def test_long_ids_survive_a_save_in_excel(tmp_path, grade, place):
     write(tmp_path, {"out/written.csv": text})
     assert [mark.points for mark in grade().results.marks] == [23, 24]
     write(tmp_path, {"out/adjustments.csv": "student,points\n1.23457E+11,1\n"})
-    with pytest.raises(Refusal, match="Excel has rounded the id"):
+    with pytest.raises(Refusal, match="if Excel rounds it"):
         grade()
 
 
@@ -226,7 +225,7 @@ def test_after_any_runs_no_mark_is_lost_without_being_listed(tmp_path, grade, st
             for rows in (before, after)
         ]
         lost = {id for id, share in shares[0].items() if shares[1].get(id, 0) < share}
-        assert lost == {fall.student for fall in graded.falls}
+        assert lost == graded.falls.keys()
         assert not lost or students_in(graded.kept.earlier) == before
         if isinstance(step, tuple):
             assert all(after[id]["held"] for id in lost)
@@ -263,7 +262,7 @@ def test_the_second_releases_students_keep_their_ids_when_graded_again(
     grade("loose", out="week2")
     assert kept(students_in(tmp_path / "week2")) == kept(second_release["week2"])
     graded = grade("submissions.zip", "emailed", out="week1")
-    assert [tuple(vars(fall).values()) for fall in graded.falls] == [("103", 26, 24)]
+    assert graded.falls == {"103": 24}
     rows, before = students_in(tmp_path / "week1"), second_release["week1"]
     assert (
         rows["103"]["held"]

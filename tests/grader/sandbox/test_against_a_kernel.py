@@ -100,6 +100,6 @@ def test_the_same_answers_are_right(right_in_a_kernel, machine, lines):
         path = write(Path(folder), {"a.ipynb": notebook(*map("\n".join, lines))})
         limits = Limits(confined=machine.confined)
         mark = grade_one_student(path, Scheme([COURSE["1"]]), limits, machine)
-    verdicts = mark.work.counted["1"].attempt.verdicts
+    verdicts = mark.counted["1"].attempt.verdicts
     allowed = ["\n".join(ALLOWED.get(line, line) for line in cell) for cell in lines]
     assert {name for name in verdicts if verdicts[name].right} == right_in_a_kernel(allowed)

@@ -259,15 +259,15 @@ def test_only_a_whole_id_or_name_joins_a_student(tmp_path, book, file, is_anas):
     students = intake([tmp_path / "in.zip", tmp_path / "emailed"], book=book)
     (holder,) = [s for s in students if digest_of(EX2.encode()) in [f.notebook for f in s.files]]
     if is_anas:
-        assert holder.id == "4711" and not holder.doubts
+        assert holder.id == "4711" and not holder.doubt
     else:
-        assert len(holder.files) == 1 and not holder.entry
-        assert "a folder named with the student's id" in holder.doubts[0].sentence()
+        assert len(holder.files) == 1 and not holder.entry.id
+        assert "a folder named with the student's id" in holder.doubt.sentence()
 
 
 def test_a_file_that_names_nobody_beside_others_is_held(tmp_path):
     ed, nameless = from_zip(tmp_path, {"ed_ex2.ipynb": EX2, "ex1_by_hand.ipynb": NB})
-    assert not ed.doubts and "does not say whose" in nameless.doubts[0].sentence()
+    assert not ed.doubt and "does not say whose" in nameless.doubt.sentence()
 
 
 def test_the_layout_can_be_named(tmp_path):
@@ -276,7 +276,8 @@ def test_the_layout_can_be_named(tmp_path):
     assert who(from_zip(tmp_path, files, Layout.FILES)) == [("ann", "ann", 1), ("bo", "bo", 1)]
     files = dict.fromkeys(["Lee_Sam_11_900_a.ipynb"], NB)
     assert who(from_zip(tmp_path, files, Layout.CANVAS)) == [("11", "Lee_Sam", 1)]
-    assert who(from_zip(tmp_path, files, Layout.FOLDERS)) == [("class", "class", 1)]
+    files = dict.fromkeys(["a/ann_1_9_x.ipynb", "a/bo_2_8_x.ipynb"], NB)
+    assert who(from_zip(tmp_path, files, Layout.FOLDERS)) == [("a", "a", 2)]
 
 
 PEOPLE = {
@@ -319,7 +320,7 @@ def test_no_students_row_holds_anothers_work(tmp_path_factory, data, has_a_grade
     students = intake(sorted(folder.iterdir()), book=CLASS_LIST if has_a_gradebook else None)
     assert sum(len(student.files) for student in students) == len(files)
     for student in students:
-        if not student.doubts and int(student.id) in PEOPLE:
+        if not student.doubt and int(student.id) in PEOPLE:
             assert {authors[file.notebook] for file in student.files} == {student.id}, files.keys()
 
 
@@ -332,9 +333,9 @@ def test_a_started_course_is_one_student(tmp_path):
 
 def test_one_id_under_two_names_stays_two_students(tmp_path):
     students = from_zip(tmp_path, {"ann_1_2_a.ipynb": NB, "bo_1_3_b.ipynb": NB})
-    assert [s.id for s in students] == ["1", "1#1"] and "not that student's" in students[1].doubts[
-        0
-    ].sentence()
+    assert [s.id for s in students] == ["1", "1#1"] and "not that student's" in students[
+        1
+    ].doubt.sentence()
 
 
 def test_utf8_names_without_the_flag(tmp_path):
@@ -370,7 +371,7 @@ def declaring(size, count):
         ("a.ipynb", "", "is empty"),
         ("a.ipynb", NB[:200], "cut short"),
         ("a.ipynb", b"%PDF-1.7 \xff\xfe", "not a notebook"),
-        ("a.ipynb", '{"a": 1}', "no readable list of cells"),
+        ("a.ipynb", '{"a": 1}', "not a notebook"),
         ("a.ipynb", "[" * 100_000, "not a notebook"),
         ("a.ipynb", notebook("#" * 1_000_001), "1,000,000 characters"),
         ("a.zip", "junk", "not a zip"),
@@ -382,7 +383,7 @@ def declaring(size, count):
 )
 def test_a_bad_file_is_named_and_the_batch_goes_on(tmp_path, name, content, cause):
     ann, bo = from_zip(tmp_path, {f"ann/{name}": content, "bo/a.ipynb": NB})
-    assert cause in ann.files[0].problem.about("").sentence() and bo.files[0].notebook
+    assert cause in ann.files[0].problem and bo.files[0].notebook
 
 
 def test_a_bad_download_is_refused(tmp_path, monkeypatch):
@@ -393,7 +394,7 @@ def test_a_bad_download_is_refused(tmp_path, monkeypatch):
             intake([tmp_path / name])
     with pytest.raises(Refusal, match="nobody's work"):
         intake([tmp_path / "no"])
-    monkeypatch.setattr(uploads, "BATCH_LIMITS", (10, 1000))
+    monkeypatch.setattr(uploads, "BATCH_LIMITS", (10, 1))
     with pytest.raises(Refusal, match="more than 10 files"):
         intake([tmp_path / "many.zip"])
 
@@ -427,7 +428,7 @@ def test_any_bytes_are_read_or_named_unreadable(data):
     try:
         assert all(isinstance(cell, str) for cell in read_notebook(data, SCHEME).code)
     except Unreadable as error:
-        assert error.note.about("It").sentence().startswith("It is ")
+        assert str(error).startswith("is ")
 
 
 pieces = ["_1_2_", "_LATE", "/", "\\", "../", ".zip", ".ipynb", "ex1", "anon_", "exercises/", " - "]
@@ -468,7 +469,7 @@ def test_with_no_class_a_loose_student_who_lacks_an_exercise_is_listed(tmp_path,
     marks = grade(write(tmp_path / "in", files), exercises=[1, 2]).results.marks
     assert [mark.standing for mark in marks] == ["graded", "needs-review", "needs-review"]
     (tmp_path / "in/bo b_ex2.ipynb").rename(tmp_path / "in/bo_ex2.ipynb")
-    assert [(m.student.id, m.standing) for m in grade("in").results.marks] == [
+    assert [(m.id, m.standing) for m in grade("in").results.marks] == [
         ("ana", "graded"),
         ("bo", "graded"),
     ]
@@ -491,9 +492,9 @@ def test_with_no_class_a_row_that_may_join_two_students_is_held_until_they_are_p
     assert [mark.held for mark in marks] == [False, True]
     for name, student in zip(names, ["cy", "di"], strict=True):
         os.renames(tmp_path / "in" / name, tmp_path / "in" / student / "work.ipynb")
-    assert [mark.student.id for mark in grade("in").results.marks] == ["cy", "di", "ed"]
+    assert [mark.id for mark in grade("in").results.marks] == ["cy", "di", "ed"]
 
 
 def test_a_path_that_is_read_by_another_layout_leaves_no_old_rows(tmp_path, grade):
     grade(write(tmp_path / "in", {"Monday/ana_ex1.ipynb": NB, "Tuesday/bo_ex1.ipynb": ex1("")}))
-    assert [m.student.id for m in grade("in", layout=Layout.FILES).results.marks] == ["ana", "bo"]
+    assert [m.id for m in grade("in", layout=Layout.FILES).results.marks] == ["ana", "bo"]

@@ -84,7 +84,7 @@ def test_a_second_notebook_a_computed_text_and_one_that_is_too_long(tmp_path, gr
     rows = students_in(tmp_path / "out")
     assert rows["second"]["written"] == {"1": "Elsewhere."} and rows["second"]["status"] == "graded"
     assert rows["computed"]["written"] == {"1": r"MSE is 0.375, a \frac"}
-    assert "longer than 30,000" in rows["long"]["notes"][0]
+    assert "longer than 30,000" in rows["long"]["written"]["1"][30_000:]
     assert (
         "silent"
         in (tmp_path / "out/report.html").read_text("utf-8").partition("No written answer:")[2]

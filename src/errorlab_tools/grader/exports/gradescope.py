@@ -1,15 +1,17 @@
 """The autograder that is uploaded to Gradescope, and the results that it writes there."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from errorlab_tools.archives import zipped
 from errorlab_tools.authoring.solutions import files_of
-from errorlab_tools.course.files import PACKAGE
+from errorlab_tools.course.files import PACKAGE, files_in
 from errorlab_tools.course.wheel import wheel
-from errorlab_tools.grader.exports.pages import feedback_text, views_of
+from errorlab_tools.grader.exports.pages import feedback_text
 from errorlab_tools.grader.marking.marks import Mark
 from errorlab_tools.grader.record.contents import Settings
 from errorlab_tools.grader.scheme import Scheme
@@ -23,13 +25,11 @@ UNFINISHED = (
 
 def autograder(settings: Settings, scheme: Scheme) -> bytes:
     """It carries the package, and so needs no public address for it."""
-    scripts = sorted((PACKAGE / "data/autograder").iterdir())
-    files = {script.name: script.read_bytes() for script in scripts}
+    files = files_in(PACKAGE / "data/autograder")
     for solution in scheme.solutions:
         files |= files_of(solution)
-    names = [Path(exercise).name for exercise in settings.exercises or []]
-    settings = replace(settings, exercises=names)  # Without the folders on this machine.
-    files[SETTINGS] = json.dumps(asdict(settings)).encode()
+    names = [Path(exercise).name for exercise in settings.exercises or []]  # Without our folders.
+    files[SETTINGS] = msgspec.json.encode(replace(settings, exercises=names))
     return zipped([*files.items(), wheel(with_tools=True)])
 
 
@@ -40,18 +40,16 @@ def settings_in(source: Path) -> Settings:
 def results_of(mark: Mark) -> dict[str, Any]:
     tests = [
         {
-            "name": task.name,
-            "number": f"{view.part.key}.{position}",
-            "score": task.points,
-            "max_score": task.most,
-            "status": "passed" if task.verdict.right else "failed",
-            "output": task.verdict.message,
+            "name": task,
+            "score": mark.points_for(task),
+            "max_score": mark.scheme.worth[task],
+            "status": "passed" if verdict.right else "failed",
+            "output": verdict.message,
             "output_format": "text",
         }
-        for view in views_of(mark)
-        for position, task in enumerate(view.tasks, 1)
+        for task, verdict in mark.verdicts.items()
     ]
-    written = [f"Written answer to exercise {n}:\n{text}" for n, text in mark.work.written.items()]
+    written = [f"Written answer to exercise {n}:\n{text}" for n, text in mark.written.items()]
     review = ["Needs review: your instructor should look at this mark."] if mark.in_doubt else []
     return message("\n\n".join([*review, feedback_text(mark, []), *written])) | {
         "score": mark.points or 0,

@@ -3,18 +3,15 @@
 import statistics
 import tomllib
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from itertools import product
+from dataclasses import dataclass
 
 from errorlab.checking.verdicts import Cause, Status, Verdict
 from errorlab.display.wording import format_number, listed
 from errorlab_tools.course.files import PACKAGE
-from errorlab_tools.grader.exports.pages import lesson_name
-from errorlab_tools.grader.marking.marks import Mark
+from errorlab_tools.grader.marking.marks import Lists, Mark
 from errorlab_tools.grader.similar.resemblances import Resemblance
 from errorlab_tools.pages import render
 
-Lists = dict[str, list[tuple[Mark, str]]]  # Under each heading, students with a few words on each.
 MARKING = PACKAGE / "data/marking.toml"
 
 
@@ -23,9 +20,9 @@ class Mistake:
     """Within one exercise, in however many of its tasks."""
 
     cause: Cause
-    lesson: str
-    tasks: dict[str, None] = field(default_factory=dict)
-    made_by: dict[str, tuple[Mark, str, str]] = field(default_factory=dict)  # A task, and its code.
+    lesson: str | None
+    tasks: dict[str, None]
+    made_by: dict[str, tuple[Mark, str, str | None]]  # Each with a task, and its code.
 
 
 def class_report(
@@ -33,20 +30,20 @@ def class_report(
 ) -> bytes:
     scheme = marks[0].scheme
     totals = [mark.points for mark in marks if mark.points is not None]
-    tenths = Counter(min(9, int(10 * total // scheme.maximum)) for total in totals)
+    tenths = Counter(min(9, 10 * total // scheme.maximum) for total in totals)
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
     for mark in marks:
-        for name, verdict in mark.work.verdicts.items():
+        for name, verdict in mark.verdicts.items():
             outcomes[name][verdict.status] += 1
     return render(
         "report.html",
         marks=marks,
-        by_id={mark.student.id: mark for mark in marks},
+        by_id={mark.id: mark for mark in marks},
         scheme=scheme,
         links=links,
         lists=lists,
         marked=len(totals),
-        median=statistics.median(totals) if totals else None,
+        median=statistics.median(totals or [0]),
         bins=[(scheme.maximum * tenth / 10, tenths[tenth]) for tenth in range(10)],
         outcomes=outcomes,
         mistakes=mistakes_of(marks),
@@ -56,18 +53,16 @@ def class_report(
 
 def mistakes_of(marks: list[Mark]) -> list[Mistake]:
     """The commonest first. One that only follows from another wrong answer is not counted."""
-    found: dict[tuple[str, str | None], Mistake] = {}
-    for part, mark in product(marks[0].scheme.parts, marks):
-        if not (counted := mark.work.counted.get(part.key)):
-            continue
-        for task, verdict in counted.attempt.verdicts.items():
-            for cause in own_causes(verdict):
-                place = part.key if cause.name else task
-                new = Mistake(cause, lesson_name(part, task))
-                mistake = found.setdefault((place, cause.name), new)
-                mistake.tasks[task] = None
-                code = counted.attempt.code.get(task, "")
-                mistake.made_by.setdefault(mark.student.id, (mark, task, code))
+    found: dict[object, Mistake] = {}
+    for mark in marks:
+        for key, counted in mark.counted.items():
+            for task, verdict in counted.attempt.verdicts.items():
+                for cause in own_causes(verdict):
+                    new = Mistake(cause, counted.part.lessons.get(task), {}, {})
+                    mistake = found.setdefault((key, cause.name or task), new)
+                    mistake.tasks[task] = None
+                    code = counted.attempt.code.get(task)
+                    mistake.made_by.setdefault(mark.id, (mark, task, code))
     return sorted(found.values(), key=lambda mistake: -len(mistake.made_by))
 
 
@@ -78,12 +73,10 @@ def own_causes(verdict: Verdict) -> list[Cause]:
 
 
 def marking_guide(marks: list[Mark]) -> bytes:
-    scheme, cases = marks[0].scheme, {}
-    guides = tomllib.loads(MARKING.read_text(encoding="utf-8"))
+    scheme, guides = marks[0].scheme, tomllib.loads(MARKING.read_text("utf-8"))
     for solution in scheme.solutions:
         guides[solution.name] = {"answer": solution.model_answer, "look_for": [solution.look_for]}
-    for mark in (mark for mark in marks if mark.case):
-        cases[mark.student.label] = {"student": mark.case} | facts_of(mark.case)
+    cases = {mark.label: facts_of(mark.case) for mark in marks if mark.case}
     return render("marking_guide.html", scheme=scheme, guides=guides, cases=cases).encode()
 
 
@@ -94,6 +87,7 @@ def facts_of(student: str) -> dict[str, str]:
     case = planted_for(student)
     scores = case.left.apply(case.score).sort_index()
     return {
+        "student": student,
         "metric": case.costs.metric,
         "baseline": format_number(case.score(last_week(case.test))),
         "leak": f"{case.leaker}, by {listed(sorted(case.leaking_feeds))}",

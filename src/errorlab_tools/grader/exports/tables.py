@@ -9,7 +9,7 @@ from errorlab.checking.verdicts import Status, Verdict
 from errorlab_tools.grader import Layout
 from errorlab_tools.grader.marking.marks import Mark
 from errorlab_tools.grader.scheme import neat
-from errorlab_tools.grader.sheets import Sheet, as_text
+from errorlab_tools.grader.sheets import Sheet, Table, as_text
 from errorlab_tools.grader.similar.resemblances import Resemblance
 from errorlab_tools.grader.submissions.notebooks import FOLDER
 
@@ -20,7 +20,7 @@ SOURCES |= {Layout.FOLDERS: "folder", Layout.FILES: "file"}
 
 def grades_csv(marks: list[Mark]) -> bytes:
     columns = [f"ex{key}" if key.isdigit() else as_text(key) for key in marks[0].scheme.keys]
-    rows = [["id", "name", "status", *columns, "adjustment", "total", "late", "notes"]]
+    rows: Table = [["id", "name", "status", *columns, "adjustment", "total", "late", "notes"]]
     for mark in marks:
         changes = [a.points for a in mark.adjustments if a.points is not None]
         notes = [*(note.sentence() for note in mark.notes), *(a.comment for a in mark.adjustments)]
@@ -29,32 +29,26 @@ def grades_csv(marks: list[Mark]) -> bytes:
         if mark.case:
             notes.append(f"The case is that of {mark.case!r}.")
         numbers = [*mark.by_exercise.values(), neat(sum(changes)) if changes else None, mark.points]
-        rows.append(
-            [
-                *map(as_text, (mark.student.id, mark.student.name, mark.standing)),
-                *("" if number is None else str(number) for number in numbers),
-                "yes" if mark.late else "",
-                as_text(" ".join(filter(None, notes))),
-            ]
-        )
+        late, said = "yes" if mark.late else "", as_text(" ".join(notes).strip())
+        rows.append([as_text(mark.id), as_text(mark.name), mark.standing, *numbers, late, said])
     return Sheet(GRADES, rows).to_bytes()
 
 
 def results_json(marks: list[Mark], links: dict[str, str], similar: list[Resemblance]) -> bytes:
-    teams, alike = {mark.student.id: mark.student.team for mark in marks}, defaultdict(list)
+    alike = defaultdict(list)
     for pair in similar:
-        for one, other in [(pair.student, pair.to), (pair.to, pair.student)]:
-            alike[teams.get(one)].append({"to": other, "why": pair.why})
-    students = [student_json(m, links[m.student.id], alike[m.student.team]) for m in marks]
+        alike[pair.student].append({"to": pair.to, "why": pair.why})
+        alike[pair.to].append({"to": pair.student, "why": pair.why})
+    students = [student_json(m, links[m.id], alike[m.id]) for m in marks]
     results = msgspec.json.encode({"format": FORMAT, "students": students})
     return msgspec.json.format(results, indent=1)
 
 
 def student_json(mark: Mark, page: str, similar: list[dict[str, str]]) -> dict[str, Any]:
-    counted = mark.work.counted
+    automatic = neat(sum(map(mark.points_for, mark.scheme.worth)))
     return {
-        "id": mark.student.id,
-        "name": mark.student.name,
+        "id": mark.id,
+        "name": mark.name,
         "status": mark.standing,
         "held": mark.held,
         "points": mark.points,
@@ -62,14 +56,12 @@ def student_json(mark: Mark, page: str, similar: list[dict[str, str]]) -> dict[s
         "notes": [note.sentence() for note in mark.notes],
         "tasks": {task: task_json(mark, task) for task in mark.scheme.worth},
         "late": mark.late,
-        "source": SOURCES[mark.student.source],
-        "automatic_points": neat(sum(mark.automatic.values())) if counted else None,
+        "source": SOURCES[mark.source],
+        "automatic_points": automatic if mark.counted else None,
         "exercises": mark.by_exercise,
-        "notebooks": {
-            key: f"{FOLDER}/{c.file.notebook}.ipynb" for key, c in counted.items() if c.file.is_kept
-        },
+        "notebooks": {key: f"{FOLDER}/{f.notebook}.ipynb" for key, f in mark.kept.items()},
         "case": mark.case or None,
-        "written": mark.work.written,
+        "written": mark.written,
         "written_marks": mark.written_marks,
         "adjustments": mark.adjustments,
         "feedback": page,
@@ -78,7 +70,7 @@ def student_json(mark: Mark, page: str, similar: list[dict[str, str]]) -> dict[s
 
 
 def task_json(mark: Mark, name: str) -> dict[str, Any]:
-    verdict = mark.work.verdicts.get(name, Verdict(Status.MISSING))
+    verdict = mark.verdicts.get(name, Verdict(Status.MISSING))
     return {
         "status": verdict.status,
         "points": mark.points_for(name),

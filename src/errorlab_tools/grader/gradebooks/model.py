@@ -1,19 +1,21 @@
 """A gradebook, whichever platform it came from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from errorlab_tools import Refusal
 from errorlab_tools.grader import Layout
-from errorlab_tools.grader.sheets import Sheet, cell, number
+from errorlab_tools.grader.sheets import Sheet, number
 
 
 @dataclass(frozen=True)
 class Entry:
-    index: int  # Of its row in the sheet.
-    id: str
-    name: str
-    maximum: float | None
-    other_ids: tuple[str, ...] = ()  # Such as a login or an email address.
+    """One student's row."""
+
+    id: str = ""
+    name: str = ""
+    cells: Sequence[str] = ()  # Those that go back to the platform.
+    other_ids: Sequence[str] = ()  # Such as a login or an email address.
     group: str = ""
     locked: bool = False
     draft: bool = False
@@ -23,20 +25,17 @@ class Entry:
 @dataclass(frozen=True)
 class Gradebook:
     platform: Layout
-    sheet: Sheet
+    sheet: Sheet  # What goes back whatever is filled in, such as the header.
     entries: list[Entry]
     column: int
-    returned_rows: list[int]  # Those that go back whatever is filled in, such as the header.
-    returned_columns: list[int]
-    translated: bool = False  # Then its drafts, lateness and locks were not read.
+    maximum: float | None
     feedback_column: int | None = None
-    perhaps_feedback: tuple[str, ...] = ()  # The titles of columns that could not be told apart.
     decimal_mark: str = "."  # Moodle reads a point in every language.
+    remarks: Sequence[str] = ()  # For the instructor.
 
 
-def maximum_in(sheet: Sheet, index: int, column: int, grouped: bool) -> float:
+def maximum_in(text: str, where: str, grouped: bool) -> float:
     """`grouped` says whether the platform writes thousands separators."""
-    maximum = number(cell(sheet.rows[index], column), sheet.at(index), grouped)
-    if maximum <= 0:
-        raise Refusal(f"{sheet.at(index)}: the assignment is worth no points. Give it some first.")
+    if (maximum := number(text, where, grouped)) <= 0:
+        raise Refusal(f"{where}: the assignment is worth no points. Give it some first.")
     return maximum

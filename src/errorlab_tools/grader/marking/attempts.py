@@ -1,10 +1,9 @@
 """Judges what the process of one notebook reports, and says when the marks are in doubt."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 
 from errorlab.checking.answers import Answer, Kind, Result
 from errorlab.checking.blanks import answered
@@ -15,6 +14,7 @@ from errorlab.checking.tasks import Task
 from errorlab.checking.trials import Trial
 from errorlab.checking.verdicts import Cause, Status, Verdict
 from errorlab.display.wording import printable
+from errorlab.exercises import TASKS
 from errorlab.exercises.case_study.names import case_name
 from errorlab_tools.authoring.tasks import keyless
 from errorlab_tools.grader.notes import Note, Say
@@ -22,17 +22,22 @@ from errorlab_tools.grader.sandbox.protocol import Job, Limits
 from errorlab_tools.grader.sandbox.runner import Line
 from errorlab_tools.grader.sandbox.worker import Report, report_answers
 from errorlab_tools.grader.scheme import Part, Scheme
-from errorlab_tools.grader.similar.published import is_the_original, not_handed_out
+from errorlab_tools.grader.similar.published import not_handed_out
 from errorlab_tools.grader.submissions.notebooks import Notebook
 
-MOST_WRITTEN = 30_000  # A spreadsheet's cell holds little more.
+TOO_LONG = re.compile(r"^(.{30000}).+", re.DOTALL)  # A spreadsheet's cell holds little more.
+CUT = r"\1 [This answer is longer than 30,000 characters. The rest is not shown.]"
 MOST_CODE_SHOWN, MOST_BATCHES = 6000, 500
-CHECKER = "(checking|exercises|grader|case_study)"
-PEEKING = re.compile(rf"errorlab(_tools|\.{CHECKER})|from errorlab import .{{0,99}}\b{CHECKER}\b")
+PEEKING = re.compile(
+    r"errorlab(_tools|(\.| import .{0,99}\b)(checking|exercises|grader|case_study)\b)"
+)
+# A line that only Colab can run. With nothing else below it, it cuts nothing off.
 COLAB = r"(drive\.mount|files\.download)\(.*"
 ONLY_COLAB = re.compile(rf"{COLAB}(\n({COLAB}|(%cd|%ls|!|#).*| *))*")
 CHECK_LINE = re.compile(r"^(check|hint)\(.*\)$", re.MULTILINE)
-STOP_NOTES = {
+# For want of what the student's own machine may well have had: a package, a file, a network, a key.
+LACKS = {"ModuleNotFoundError", "OSError", "EOFError", "UsageError"}
+PROBLEMS = {
     Kind.TIMEOUT: Say.OUT_OF_TIME,
     Kind.OUT_OF_MEMORY: Say.OUT_OF_MEMORY,
     Kind.CRASH: Say.CRASHED,
@@ -40,11 +45,11 @@ STOP_NOTES = {
 AS_TYPED = str.maketrans(
     {"\a": r"\a", "\b": r"\b", "\f": r"\f", "\r": r"\r", "\t": r"\t", "\v": r"\v"}
 )
-NEVER_REACHED = Answer([Result(Kind.CRASH)])
-NO_REPORT = Report({}, {}, {}, cut_short=True, is_last=True)
+CRASH = Result(Kind.CRASH)
+NO_REPORT = Report({}, {}, {-1: CRASH}, [])
 
 
-@dataclass(frozen=True)
+@dataclass
 class Attempt:
     """One notebook's answers to one exercise."""
 
@@ -71,7 +76,7 @@ class Run:
     editions: dict[str, str]  # The exercises that it was graded for, each with its edition.
     attempts: dict[str, Attempt]
     written: dict[str, str]
-    notes: list[Note] = field(default_factory=list)
+    notes: Sequence[Note] = ()  # What 0.1.0 said of the student.
 
 
 class Judging:
@@ -80,58 +85,41 @@ class Judging:
     def __init__(
         self, notebook: Notebook, scheme: Scheme, tasks: Mapping[str, Task], limits: Limits
     ) -> None:
-        self.notebook, self.scheme, self.limits = notebook, scheme, limits
+        self.notebook, self.scheme, self.limits, self.report = notebook, scheme, limits, NO_REPORT
         self.parts = [part for part in notebook.parts if part in scheme.parts]
         self.tasks = {name: tasks[name] for part in self.parts for name in part.points}
         self.computed = {  # Written answers that only a run can tell.
-            part.explanation: part.key
+            name: part.key
             for part in self.parts
-            if part.key not in notebook.written
-            and any(part.explanation in c for c in notebook.code)
+            if (name := f"ex{part.key}_explanation") in "".join(notebook.code)
         }
-        self.answers = dict.fromkeys([*self.tasks, *self.computed], NEVER_REACHED)
-        self.verdicts = {name: judge(t, NEVER_REACHED, 0) for name, t in self.tasks.items()}
-        self.cells: dict[str, int] = {}
-        self.second_try: set[str] = set()
-        self.first = NO_REPORT
+        self.verdicts = self.judged()
 
-    def job(self, data: Path | None) -> Job:
+    def job(self) -> Job:
         own = {name: keyless(task) for name, task in self.tasks.items() if task.key}
-        errand = partial(report_answers, [*self.answers], own)
+        own |= {name: Task(name=name, wanted="") for name in self.computed}
+        data = next((part.solution.data for part in self.parts if part.solution), {})
+        errand = partial(report_answers, [*self.tasks, *self.computed], own)
         return Job(self.notebook.code, errand, self.limits, data)
+
+    def answer(self, name: str) -> Answer:
+        return self.report.answers.get(name) or Answer([CRASH])
+
+    def judged(self) -> dict[str, Verdict]:
+        return {n: judge(task, self.answer(n), GRADER_SEED) for n, task in self.tasks.items()}
 
     def listen(self, line: Line) -> None:
         report = line.receive(Report)
-        if self.first is NO_REPORT:
-            self.first = report
-        self.take(report, line)
-        if not report.is_last:
-            report = line.receive(Report)
-            self.second_try.update(filter(self.is_open, self.answers))
-            self.take(report, line, is_retry=True)
-
-    def is_open(self, name: str) -> bool:
-        """Once an answer has had a value, no later report can replace it."""
-        answer = self.answers[name]
-        failed = not answer.called and answer.results[0].kind in (Kind.ERROR, *STOPS)
-        return answer.is_blank or failed
-
-    def take(self, report: Report, line: Line, is_retry: bool = False) -> None:
-        answers = dict(report.answers)
-        for name in filter(self.is_open, report.answers.keys() & self.answers):
-            if name in self.tasks:
-                verdict = judge(self.tasks[name], answers[name], GRADER_SEED)
-                if is_retry and not verdict.right and not self.answers[name].is_blank:
-                    del answers[name]  # The cell's first lines ran twice, so its error stands.
-                    continue
-                self.verdicts[name] = verdict
-            self.answers[name], self.cells[name] = answers[name], report.cells.get(name, -1)
+        # A process that starts again may explain, but not answer anew.
+        if self.report is NO_REPORT:
+            self.report = report
+            self.verdicts = self.judged()
         wrong = [
             name
-            for name in self.tasks
-            if name in answers
-            and not self.verdicts[name].right
-            and self.answers[name].results[0].kind not in STOPS  # It would be stopped again.
+            for name, verdict in self.verdicts.items()
+            if not verdict.right
+            and self.answer(name).results[0].kind not in STOPS  # It would be stopped again.
+            and name not in self.report.retried  # The first lines of its cell have run twice.
         ]
         line.send(wrong)
         for name in wrong:
@@ -146,88 +134,81 @@ class Judging:
             return line.receive(list[Cause])
         # An answer that was left blank is not what this one builds on.
         wrong = {n for n, v in self.verdicts.items() if not v.right and v.status != Status.MISSING}
-        task, answer = self.tasks[name], self.answers[name]
-        causes = explained(task, answer, trials_from(line), GRADER_SEED, wrong - {name})
+        trials = trials_from(line)
+        causes = explained(self.tasks[name], self.answer(name), trials, GRADER_SEED, wrong - {name})
         line.send(False)
         return causes
 
     def run(self, stamp: str) -> Run:
-        written = dict(self.notebook.written)
-        for name, key in self.computed.items():
-            got = self.answers[name].results[0]
-            if got.kind == Kind.TEXT and got.text.strip():
-                written[key] = got.text.translate(AS_TYPED).strip()
-        too_long = any(len(text) > MOST_WRITTEN for text in written.values())
+        written = {
+            key: got.text.translate(AS_TYPED).strip()
+            for name, key in self.computed.items()
+            if (got := self.answer(name).results[0]).kind == Kind.TEXT
+        } | self.notebook.written
         return Run(
             stamp,
-            self.scheme.editions,
+            self.scheme.keys,
             {part.key: self.attempt(part) for part in self.parts},
-            {key: printable(text[:MOST_WRITTEN], "\n\t") for key, text in written.items()},
-            [Say.WRITTEN_CUT.note(most=MOST_WRITTEN)] if too_long else [],
+            {
+                key: printable(TOO_LONG.sub(CUT, text), "\n\t")
+                for key, text in written.items()
+                if text
+            },
         )
 
     def attempt(self, part: Part) -> Attempt:
         verdicts = {name: self.verdicts[name] for name in part.points}
         code = {name: self.code_of(name) for name in part.points}
-        student = student_in(self.answers[next(iter(part.points))].needed)
-        lost = [name for name, verdict in verdicts.items() if not verdict.right]
-        notes = [*self.doubts(part, lost), *self.remarks(part, lost)]
-        return Attempt(verdicts, code, notes, printable(case_name(student)))
+        student = student_in(self.answer(next(iter(part.points))).needed)
+        attempt = Attempt(verdicts, code, [], printable(case_name(student)))
+        if lost := [name for name in verdicts if not verdicts[name].right]:
+            attempt.notes += self.doubts(part, lost, attempt.points(part))
+        attempt.notes += self.remarks(attempt, lost)
+        return attempt
 
-    def doubts(self, part: Part, lost: list[str]) -> Iterator[Note]:
-        saved, problems = self.notebook.saved, self.first.problems
+    def doubts(self, part: Part, lost: list[str], fresh: float) -> Iterator[Note]:
+        saved, problems = self.notebook.saved, self.report.problems
         if short := [name for name in lost if saved.get(name)]:
-            fresh = sum(points for name, points in part.points.items() if name not in lost)
             more = fresh + sum(part.points[name] for name in short)
-            yield Say.SHORTFALL.note(names=as_code(short), saved=more, fresh=fresh, number=part.key)
-        stops = [problem for problem in problems.values() if problem.kind in STOPS]
+            yield Say.SHORTFALL.note(names=as_code(short), saved=more, fresh=fresh)
         # Where a saved check shows the same verdict, the student's own machine did no better.
         if unconfirmed := as_code([name for name in lost if saved.get(name) != 0]):
-            errors = [e for cell, e in problems.items() if not self.only_uses_colab(cell)]
-            for name in lost:
-                raised = self.answers[name].errors
-                errors += [replace(error, line=error.line or name) for error in raised]
-            if lack := next(filter(is_for_a_lack, errors), None):
-                yield Say.LOST_AFTER_LACK.note(names=unconfirmed, **told(lack))
-            if stops:
+            errors = [e for cell, e in problems.items() if not self.only_uses_colab(cell, e)]
+            errors += [error for name in lost for error in self.answer(name).errors]
+            if lacks := [error for error in errors if LACKS.intersection(error.error_types)]:
+                yield told(Say.LOST_AFTER_LACK, lacks[0], names=unconfirmed)
+            if any(problem.kind in STOPS for problem in problems.values()):
                 yield Say.LOST_AFTER_STOP.note(names=unconfirmed)
-        for stop in stops[:5]:
-            yield STOP_NOTES[stop.kind].note(**told(stop), **vars(self.limits))
-        if self.first.cut_short and lost:
-            yield Say.CUT_SHORT.note()
-        if any(map(PEEKING.search, self.notebook.code)):
-            yield Say.PEEKING.note()
-        if lost and is_the_original(self.notebook.code, part):
-            yield Say.NOT_THE_RESIT.note(number=part.key)
-        if unset := [*filter(self.is_open, lost)]:
+        if part.solution and TASKS.keys() & lost and "use_tasks" not in "".join(self.notebook.code):
+            yield Say.NOT_THE_RESIT.note()
+        if unset := [name for name in lost if self.verdicts[name].status != Status.WRONG]:
             added = [text for text in self.notebook.prose if not_handed_out(text, part).strip()]
             if in_prose := answered("\n".join(added), unset):
                 yield Say.NOT_IN_CODE.note(names=as_code(in_prose))
 
-    def only_uses_colab(self, cell: int) -> bool:
-        """That stops a cell here, but at its end it cuts nothing off."""
-        _, line, rest = self.source_of(cell).partition(self.first.problems[cell].line or "\0")
+    def only_uses_colab(self, cell: int, error: Result) -> bool:
+        _, line, rest = self.source_of(cell).partition(error.line or "\0")
         return bool(ONLY_COLAB.fullmatch(line + rest))
 
-    def remarks(self, part: Part, lost: list[str]) -> Iterator[Note]:
-        if filled := [name for name in part.points if name in self.second_try - {*lost}]:
-            yield Say.SECOND_TRY.note(names=as_code(filled))
-        errors = [problem for problem in self.first.problems.values() if problem.kind == Kind.ERROR]
-        if lost:
-            yield from (Say.ERROR.note(**told(e)) for e in errors[:3] if not is_for_a_lack(e))
-        if all(self.verdicts[name].status == Status.MISSING for name in part.points):
+    def remarks(self, attempt: Attempt, lost: list[str]) -> Iterator[Note]:
+        if any(map(PEEKING.search, self.notebook.code)):
+            yield Say.PEEKING.note()
+        problems = self.report.problems.values()
+        for problem in [problem for problem in problems if lost or problem.kind in STOPS][:5]:
+            yield told(PROBLEMS.get(problem.kind, Say.ERROR), problem, **vars(self.limits))
+        if retried := [name for name in attempt.verdicts if name in self.report.retried]:
+            yield Say.SECOND_TRY.note(names=as_code(retried))
+        if not attempt.answered:
             yield Say.NO_ANSWERS.note()
 
     def source_of(self, cell: int) -> str:
-        return self.notebook.code[cell] if 0 <= cell < len(self.notebook.code) else ""
+        return "".join(self.notebook.code[cell : cell + 1])
 
     def code_of(self, name: str) -> str:
         """The cell that set an answer."""
         mentions = (cell for cell in self.notebook.code if name in cell)
-        cell = self.source_of(self.cells.get(name, -1)) or next(mentions, "")
-        code = CHECK_LINE.sub("", cell).strip("\n")
-        shown = code if len(code) <= MOST_CODE_SHOWN else f"{code[:MOST_CODE_SHOWN]}…"
-        return printable(shown, "\n\t")
+        cell = self.source_of(self.report.cells.get(name, -1)) or next(mentions, "")
+        return printable(CHECK_LINE.sub("", cell).strip("\n")[:MOST_CODE_SHOWN], "\n\t")
 
 
 def trials_from(line: Line) -> Iterator[Trial]:
@@ -238,15 +219,10 @@ def trials_from(line: Line) -> Iterator[Trial]:
         yield from batch
 
 
-def is_for_a_lack(error: Result) -> bool:
-    """Of what the student's own machine may well have had: a package, a file, a network, a key."""
-    lacks = {"ModuleNotFoundError", "OSError", "EOFError", "UsageError"}
-    return not lacks.isdisjoint(error.error_types)
-
-
 def as_code(names: list[str]) -> list[str]:
     return [f"`{name}`" for name in names]
 
 
-def told(error: Result) -> dict[str, str]:
-    return {"line": printable(error.line[:200]) or "a cell", "error": printable(error.text[:200])}
+def told(kind: Say, problem: Result, **values: object) -> Note:
+    line, error = printable(problem.line[:200]), printable(problem.text[:200])
+    return kind.note(line=line or "a cell", error=error, **values)

@@ -1,13 +1,15 @@
 """A student's mark: their work, what the markers gave, and the instructor's last word."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from errorlab_tools.grader.marking.choosing import Work
-from errorlab_tools.grader.notes import NAMES_CLASSMATES, Note, Say, Weight
-from errorlab_tools.grader.scheme import Scheme, neat
+from errorlab.checking.verdicts import Verdict
+from errorlab_tools.grader.marking.attempts import Attempt
+from errorlab_tools.grader.notes import HOLD, Note, Say
+from errorlab_tools.grader.scheme import Part, Scheme, neat
+from errorlab_tools.grader.submissions.deliveries import HandIn
 from errorlab_tools.grader.submissions.students import Student
 
 
@@ -18,26 +20,43 @@ class Standing(StrEnum):
 
 
 @dataclass(frozen=True)
-class Adjustment:
+class Given:
+    """By a person: an adjustment, or the mark for a written answer."""
+
     points: float | None
     comment: str
 
 
 @dataclass(frozen=True)
-class WrittenMark:
-    points: float
-    comment: str
+class Counted:
+    part: Part
+    file: HandIn
+    attempt: Attempt
+    points: float  # Before any reweighting.
+    written: str
 
 
-@dataclass(frozen=True)
-class Mark:
-    student: Student
-    work: Work
+@dataclass(eq=False, kw_only=True)
+class Mark(Student):
+    """A student, with all that decides their points."""
+
     scheme: Scheme
-    written_marks: Mapping[str, WrittenMark] = field(default_factory=dict)
-    own_lines: Sequence[Adjustment] = ()  # In adjustments.csv.
-    lines_for_everyone: Sequence[Adjustment] = ()
-    more_notes: Sequence[Note] = ()  # Those that only the class, or the record, could show.
+    counted: dict[str, Counted]  # By exercise, as the next two are.
+    written: dict[str, str]
+    written_marks: dict[str, Given]
+    noted: list[Note]
+    own_lines: Sequence[Given] = ()  # In adjustments.csv.
+    lines_for_everyone: Sequence[Given] = ()
+
+    @cached_property
+    def verdicts(self) -> dict[str, Verdict]:
+        """By task, in the exercises that were handed in."""
+        return {name: v for c in self.counted.values() for name, v in c.attempt.verdicts.items()}
+
+    @property
+    def kept(self) -> dict[str, HandIn]:
+        """The files that count, but for those that only old results know."""
+        return {key: counted.file for key, counted in self.counted.items() if counted.file.is_kept}
 
     @property
     def own_points(self) -> list[float]:
@@ -49,22 +68,18 @@ class Mark:
         return [points for points in self.own_points if points >= 0]
 
     def points_for(self, task: str) -> float:
-        verdict = self.work.verdicts.get(task)
+        verdict = self.verdicts.get(task)
         return self.scheme.worth[task] if verdict and verdict.right else 0
-
-    @cached_property
-    def automatic(self) -> dict[str, float]:
-        return {
-            key: neat(sum(map(self.points_for, counted.attempt.verdicts)))
-            for key, counted in self.work.counted.items()
-        }
 
     @cached_property
     def by_exercise(self) -> dict[str, float | None]:
         """With the written answers' marks. None where there is nothing to mark."""
-        totals: dict[str, float | None] = dict.fromkeys(self.scheme.keys) | self.automatic
-        for key, written in self.written_marks.items():
-            totals[key] = neat(self.automatic.get(key, 0) + written.points)
+        totals = dict.fromkeys(self.scheme.keys)
+        for part in self.scheme.parts:
+            written = self.written_marks.get(part.key)
+            if written or part.key in self.counted:
+                automatic = sum(map(self.points_for, part.points))
+                totals[part.key] = neat(automatic + (written and written.points or 0))
         return totals
 
     @cached_property
@@ -72,12 +87,12 @@ class Mark:
         parts = [points for points in self.by_exercise.values() if points is not None]
         return neat(sum(parts)) if parts else None
 
-    @cached_property
+    @property
     def has_mark(self) -> bool:
         return self.unadjusted is not None or bool(self.granted)
 
     @property
-    def adjustments(self) -> Sequence[Adjustment]:
+    def adjustments(self) -> Sequence[Given]:
         return [*self.lines_for_everyone, *self.own_lines] if self.has_mark else self.own_lines
 
     @cached_property
@@ -85,40 +100,38 @@ class Mark:
         change = sum(adjustment.points or 0 for adjustment in self.adjustments)
         return neat(max(0, (self.unadjusted or 0) + change)) if self.has_mark else None
 
-    @cached_property
+    @property
     def notes(self) -> list[Note]:
         """Remarks come last."""
-        notes = [*self.student.doubts, *self.more_notes, *self.work.notes]
-        if (self.points or 0) > self.scheme.maximum:
-            notes.append(Say.ABOVE_THE_MAXIMUM.note(most=self.scheme.maximum))
-        return sorted(dict.fromkeys(notes), key=lambda note: note.weight == Weight.REMARK)
+        return sorted(dict.fromkeys(self.noted), key=lambda note: not note.kind.weight)
 
     @property
     def notes_for_student(self) -> list[Note]:
-        return [note for note in self.notes if note.kind not in NAMES_CLASSMATES]
+        """Without the one that names classmates."""
+        return [note for note in self.notes if note.kind != Say.CASE_SHARED_WITH]
 
-    @cached_property
-    def weight(self) -> Weight:
-        return max((note.weight for note in self.notes), default=Weight.REMARK)
+    @property
+    def doubts(self) -> list[str]:
+        return [note.kind for note in self.noted if note.kind.weight == HOLD]
 
     @property
     def standing(self) -> Standing:
-        if self.weight > Weight.REMARK:
+        if any(note.kind.weight for note in self.noted):
             return Standing.NEEDS_REVIEW
-        return Standing.GRADED if self.work.counted else Standing.NO_SUBMISSION
+        return Standing.GRADED if self.counted else Standing.NO_SUBMISSION
 
     @property
     def settled(self) -> bool:
-        return bool(self.granted) and Say.LINES_OUTDATED.note() not in self.more_notes
+        return bool(self.granted) and Say.LINES_OUTDATED not in self.doubts
 
     @property
     def in_doubt(self) -> bool:
-        return self.weight == Weight.HOLD and not self.settled
+        return bool(self.doubts) and not self.settled
 
     @property
     def unmarked(self) -> list[str]:
         """The exercises whose written answers wait for a marker."""
-        waiting = [key for key in self.work.written if key not in self.written_marks]
+        waiting = [key for key in self.written if key not in self.written_marks]
         return waiting if self.scheme.written_points else []
 
     @property
@@ -129,14 +142,14 @@ class Mark:
     @property
     def case(self) -> str:
         """The `student` of their case study."""
-        return "".join(counted.attempt.case for counted in self.work.counted.values())
+        return "".join(counted.attempt.case for counted in self.counted.values())
 
     @property
     def late(self) -> bool:
         """An emailed notebook has no time of its own, and is no earlier than the platform's."""
-        files = [counted.file for counted in self.work.counted.values()] or self.student.files
-        uploads = [file for file in self.student.files if file.owner.layout.is_platform]
-        if all(file.owner.late for file in uploads):
-            files = [*files, *uploads]
-        entry = self.student.entry
-        return any(file.owner.late for file in files) or bool(entry and entry.late)
+        uploads = [file.owner.late for file in self.files if file.owner.layout.is_platform]
+        counted = [counted.file.owner.late for counted in self.counted.values()]
+        return self.entry.late or any(counted) or {*uploads} == {True}
+
+
+Lists = dict[str, dict[Mark, str]]  # Under each heading, students with a few words on each.

@@ -1,14 +1,16 @@
 """Changes a results folder safely: one run at a time, and from all old to all new.
 
-Everything is first written to a stage inside the folder. A few renames then swap it in. If they
-fail they are undone, and if they are cut off the next run finishes them.
+The new files are written to `new` in a stage, and those that they replace are moved to `old`. Then
+`old` is renamed `replaced`. A run that ends before that is undone, and one that ends after it is
+finished, if need be by the next run.
 """
 
 import json
+import os
 import shutil
 import signal
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
@@ -22,34 +24,78 @@ from errorlab_tools.grader import MANIFEST
 from errorlab_tools.grader.sandbox.processes import uninterrupted
 from errorlab_tools.grader.submissions.notebooks import FOLDER as NOTEBOOKS
 
-LOCK, STAGE, PLAN = ".lock", ".stage", "plan.json"
+LOCK, STAGE = ".lock", ".errorlab-stage"
 
 
 @dataclass(frozen=True)
 class Kept:
     earlier: Path | None  # A copy of the results as they were.
-    edited: list[Path]  # Where files that the instructor had changed are now.
+    edited: list[str]  # Where files that the instructor had changed are now.
     retired: list[str]  # Files of the last run that would have been stale.
 
 
 @contextmanager
-def locked(out: Path) -> Iterator[None]:
+def locked(out: Path) -> Iterator[Path]:
+    """Gives a folder in which new notebooks can wait."""
     is_new = not out.exists()
     out.mkdir(parents=True, exist_ok=True)
     try:
-        with FileLock(out / LOCK, timeout=0):
-            if (out / STAGE / PLAN).exists():
-                swap(out)
-            shutil.rmtree(out / STAGE, ignore_errors=True)
-            yield
+        lock = FileLock(out / LOCK).acquire(timeout=0)
     except Timeout:
         raise Refusal(f"Another run is writing to {out}. Wait until it has ended.") from None
-    except BaseException:
-        if is_new and not (out / MANIFEST).exists():
-            with suppress(OSError):
-                (out / LOCK).unlink(missing_ok=True)
-                out.rmdir()
-        raise
+    with lock:
+        settle(out)
+        try:
+            (out / STAGE / NOTEBOOKS).mkdir(parents=True)
+            yield out / STAGE / NOTEBOOKS
+        finally:
+            settle(out)
+            if is_new and not (out / MANIFEST).exists():
+                shutil.rmtree(out, ignore_errors=True)
+
+
+def settle(out: Path) -> None:
+    stage = out / STAGE
+    with uninterrupted(signal.SIGTERM):
+        for path in stage.glob("new/*" if (stage / "replaced").exists() else "old/*"):
+            path.replace(out / path.name)
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def publish(out: Path, ours: Mapping[str, bytes], theirs: Mapping[str, bytes], keep: bool) -> Kept:
+    """`theirs` are files that the instructor is meant to edit. `keep` saves the earlier results."""
+    stage, before, after = out / STAGE, last_written(out), {n: digest(ours[n]) for n in ours}
+    files = {**ours, **theirs, MANIFEST: json.dumps(after).encode()}
+    # Where names ignore letter case, a file may be in the way under another spelling.
+    tops = {name.partition("/")[0].casefold() for name in [*before, *files]}
+    leaving = [path for path in out.iterdir() if path.name.casefold() in tops]
+    shelf, earlier, edited = unused(out, "edited"), unused(out, "earlier"), {}
+    for path in filter(Path.is_file, [p for top in leaving for p in [top, *top.rglob("[!.]*")]]):
+        name, data = path.relative_to(out).as_posix(), path.read_bytes()
+        is_unchanged = digest(data) in (before.get(name), after.get(name))
+        if not is_unchanged and name not in [*theirs, MANIFEST]:
+            edited[f"{shelf}/{name}"] = data
+    write_files(stage / "new", files | edited)
+    if keep:
+        others = shutil.ignore_patterns(LOCK, STAGE, "earlier-[0-9]*", "edited-[0-9]*")
+        shutil.copytree(out, stage / "new" / earlier, symlinks=True, ignore=others)
+    shutil.copytree(
+        stage / NOTEBOOKS, out / NOTEBOOKS, dirs_exist_ok=True, copy_function=os.replace
+    )
+    (stage / "old").mkdir()
+    with uninterrupted(signal.SIGTERM):
+        for path in leaving:
+            try:
+                path.replace(stage / "old" / path.name)
+            except OSError as error:
+                raise Refusal(
+                    f"Cannot replace {path} ({error.strerror}). If it is open in Excel or another "
+                    "program, close it and run this again. The results are as they were."
+                ) from None
+        (stage / "old").replace(stage / "replaced")
+        settle(out)
+    retired = [name for name in before if name not in after and "/" not in name]
+    return Kept(out / earlier if keep else None, [*edited], retired)
 
 
 def digest(data: bytes) -> str:
@@ -58,87 +104,10 @@ def digest(data: bytes) -> str:
 
 def last_written(out: Path) -> dict[str, str]:
     try:
-        return dict(json.loads((out / MANIFEST).read_bytes()))
-    except (OSError, ValueError, TypeError):
+        return json.loads((out / MANIFEST).read_bytes())
+    except (OSError, ValueError):
         return {}  # Then every file counts as edited, and none is lost.
-
-
-def publish(
-    out: Path, ours: Mapping[str, bytes], theirs: Mapping[str, bytes], notebooks: Path, keep: bool
-) -> Kept:
-    """`theirs` are files that the instructor is meant to edit. `keep` saves the earlier results."""
-    new = out / STAGE / "new"
-    try:
-        kept = stage(out, new, ours, theirs, keep)
-        shutil.copytree(notebooks, out / NOTEBOOKS, dirs_exist_ok=True, copy_function=copy_whole)
-        plan = {"new": sorted(path.name for path in new.iterdir()), "retired": kept.retired}
-        with uninterrupted(signal.SIGTERM):
-            (out / STAGE / "draft").write_text(json.dumps(plan))
-            (out / STAGE / "draft").rename(out / STAGE / PLAN)
-            swap(out)
-    finally:
-        if not (out / STAGE / PLAN).exists():
-            shutil.rmtree(out / STAGE, ignore_errors=True)
-    return kept
-
-
-def copy_whole(source: str, target: str) -> None:
-    """A notebook that is there at all is taken to be whole."""
-    Path(shutil.copyfile(source, f"{target}.part")).replace(target)
-
-
-def stage(
-    out: Path, new: Path, ours: Mapping[str, bytes], theirs: Mapping[str, bytes], keep: bool
-) -> Kept:
-    before, after = last_written(out), {name: digest(data) for name, data in ours.items()}
-    folders = {name.partition("/")[0] for name in ours if "/" in name}
-    present = [*out.iterdir(), *(path for name in folders for path in (out / name).rglob("*"))]
-    # Where names ignore letter case, a file may be in the way under another spelling.
-    replaced = {name.casefold() for name in [*before, *after]}
-    shelf = unused(out, "edited")
-    edited, retired, files = [], [], {**ours, **theirs, MANIFEST: json.dumps(after).encode()}
-    for path in filter(Path.is_file, present):
-        name = path.relative_to(out).as_posix()
-        if name.casefold() not in replaced:
-            if "/" in name:  # It is the instructor's, in a folder that is replaced as a whole.
-                files[name] = path.read_bytes()
-            continue
-        if digest(data := path.read_bytes()) not in (before.get(name), after.get(name)):
-            files[f"{shelf}/{name}"] = data
-            edited.append(out / shelf / name)
-        if name not in after and "/" not in name:
-            retired.append(name)
-    write_files(new, files)
-    earlier = unused(out, "earlier")
-    if keep:
-        others = shutil.ignore_patterns(LOCK, STAGE, "earlier-[0-9]*", "edited-[0-9]*")
-        shutil.copytree(out, new / earlier, symlinks=True, ignore=others)
-    return Kept(out / earlier if keep else None, edited, retired)
 
 
 def unused(out: Path, stem: str) -> str:
     return next(name for n in count(1) if not (out / (name := f"{stem}-{n}")).exists())
-
-
-def swap(out: Path) -> None:
-    new, old = out / STAGE / "new", out / STAGE / "old"
-    plan = json.loads((out / STAGE / PLAN).read_text())
-    old.mkdir(exist_ok=True)
-    waiting = [name for name in plan["new"] if (new / name).exists()]
-    retiring = [name for name in plan["retired"] if not (old / name).exists()]
-    leaving = [name for name in [*retiring, *waiting] if (out / name).exists()]
-    moves = [(out / name, old / name) for name in leaving]
-    moves += [(new / name, out / name) for name in waiting]
-    for done, (source, target) in enumerate(moves):
-        try:
-            source.replace(target)
-        except OSError as error:
-            for was, now in reversed(moves[:done]):
-                now.replace(was)
-            if len(waiting) == len(plan["new"]) and not any(old.iterdir()):
-                (out / STAGE / PLAN).unlink()
-            raise Refusal(
-                f"Cannot replace {out / source.name} ({error.strerror}). If it is open in Excel or "
-                "another program, close it and run this again. The results are as they were."
-            ) from None
-    (out / STAGE / PLAN).unlink()

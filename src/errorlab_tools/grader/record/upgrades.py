@@ -22,25 +22,27 @@ from errorlab_tools.grader.submissions.platforms import Owner
 Json = dict[str, Any]
 LAYOUTS = {source: layout for layout, source in SOURCES.items()}
 DAMAGE = ValueError, LookupError, TypeError, AttributeError, OSError, msgspec.MsgspecError
-# Format 1's kinds of note that have become others. Any other unknown kind was only a remark.
-RENAMED = {"run-shortfall-after-error": Say.SHORTFALL}
 
 
 def open_record(out: Path) -> tuple[Record, bool]:
     """The record, and whether an earlier release wrote it."""
-    if not (out / FILE).exists():
-        return (from_results(out / JSON), True) if (out / JSON).exists() else (Record(), False)
+    path, results = out / FILE, out / JSON
     try:
-        stored = msgspec.json.decode((out / FILE).read_bytes())
+        if not path.exists():
+            return (from_results(results), True) if results.exists() else (Record(), False)
+        # Two of format 1's kinds of note are now one.
+        stored = msgspec.json.decode(
+            path.read_bytes().replace(b"-shortfall-after-error", b"-shortfall")
+        )
         if stored["format"] > FORMAT:
-            raise Refusal(f"{out / FILE} is from a later version of errorlab. Upgrade this one.")
-        is_older = stored["format"] < FORMAT
-        if is_older:
-            upgrade(stored, json.loads((out / JSON).read_bytes())["students"])
+            raise Refusal(f"{path} is from a later version of errorlab. Upgrade this one.")
+        if is_older := stored["format"] < FORMAT:
+            upgrade(stored, json.loads(results.read_bytes())["students"])
         return msgspec.convert(stored, Record), is_older
     except DAMAGE as error:
         raise Refusal(
-            f"{out / FILE} is damaged ({error}). Remove it, and the marks are taken from {JSON}."
+            f"The results in {out} are damaged, or are not errorlab's ({error}). Give --out a "
+            f"new folder. Or is it {FILE}? Remove it, and the marks are taken from {JSON}."
         ) from None
 
 
@@ -50,71 +52,55 @@ def upgrade(record: Json, students: list[Json]) -> None:
     settings["exercises"] = settings["exercises"] and [*map(str, settings["exercises"])]
     record |= {"format": FORMAT, "maximum": students[0]["max_points"]}
     for run in record["runs"].values():
-        graded_for = re.search(r"\[(.*)\]", run["stamp"])
-        keys = graded_for[1].split(", ") if graded_for else students[0]["exercises"]
-        run["editions"] = dict.fromkeys(keys, "")
+        graded_for = re.findall(r"(\d)[],]", run["stamp"]) or students[0]["exercises"]
+        run["editions"] = dict.fromkeys(graded_for, "")
         for holder in [run, *run["attempts"].values()]:
-            notes = (n | {"kind": RENAMED.get(n["kind"], n["kind"])} for n in holder["notes"])
-            holder["notes"] = [note for note in notes if note["kind"] in list(Say)]
+            # The kinds that have gone were only remarks.
+            holder["notes"] = [note for note in holder["notes"] if note["kind"] in list(Say)]
     for basis in record["adjusted"].values():
-        kinds = (json.loads(doubt)["kind"] for doubt in basis["doubts"])
-        basis["doubts"] = [RENAMED.get(kind, kind) for kind in kinds] + [Say.BETTER_COUNTS]
+        basis["doubts"] = [Say.BETTER_COUNTS, *(json.loads(d)["kind"] for d in basis["doubts"])]
         basis["lines"] = [points for points in basis["lines"] if points >= 0]
-    keep_ids([file for path in record["deliveries"].values() for file in path["files"]], students)
-
-
-def keep_ids(files: list[Json], students: list[Json]) -> None:
-    """Format 1 kept only each file's name for its owner. results.json shows whom that became."""
-    everyone = {student["id"] for student in students}
-    counted_for, by_owner = defaultdict(set), defaultdict(list)
+    counted_for = defaultdict(set)
     for student in students:
         for link in student["notebooks"].values():
             counted_for[Path(link).stem].add(student["id"])
-    for file in files:
-        owner = file["owner"]
-        by_owner[owner["layout"], owner["id"], owner["variant"]].append(file)
-    for (layout, id, _), own in by_owner.items():
-        ids = {other for file in own for other in counted_for[file["notebook"]]}
-        hints = {id, *own[0]["owner"]["clues"]}
-        ids = ids & hints or ids or everyone & hints
-        for file in own:
-            owner = file["owner"]
-            owner["doubt"] = next((d for d in owner["doubts"] if d["kind"] == Say.NAMELESS), None)
-            owner["sure"] = layout != "moodle"
-            file["arrival"] = -1 if file["notebook"].startswith(INHERITED) else 0
-            if len(ids) == 1 and id not in ids and layout != "moodle":
-                owner["id"] = min(ids)
-                if owner["id"] in re.findall(r"\d{3,}", id):
-                    owner["doubt"] = {"kind": Say.BY_A_PART}
+    for delivery in record["deliveries"].values():
+        for file in delivery["files"]:
+            problem, notebook = file["problem"], file["notebook"]
+            file["problem"] = f"could not be read ({problem['kind']})" if problem else ""
+            file["arrival"] = -1 if notebook.startswith(INHERITED) else 0
+            keep_id(file["owner"], counted_for[notebook], set(record["points"]))
+
+
+def keep_id(owner: Json, counted_for: set[str], everyone: set[str]) -> None:
+    """Format 1 kept only a file's name for its owner. results.json shows whom that became."""
+    read, hints = owner["id"], {owner["id"], *owner["clues"]}
+    ids = counted_for & hints or everyone & hints or counted_for
+    owner["doubt"] = Say.NAMELESS if Say.NAMELESS in str(owner["doubts"]) else None
+    # A number from Moodle may be a group's.
+    owner["sure"] = owner["layout"] != "moodle" and not owner["anonymous"]
+    if len(ids) == 1 and read not in ids and owner["sure"]:
+        owner["id"] = min(ids)
+        if owner["id"] in re.findall(r"\d{3,}", read):
+            owner["doubt"] = Say.BY_A_PART
 
 
 def from_results(path: Path) -> Record:
     """0.1.0 kept only results.json. Each student becomes one hand-in, earlier than any other."""
-    try:
-        students = json.loads(path.read_bytes())["students"]
-        runs = {f"{INHERITED}-{i}": run_of(student) for i, student in enumerate(students)}
-        files = [hand_in(student, key) for student, key in zip(students, runs, strict=True)]
-        keys = sorted(students[0]["exercises"])
-        return Record(
-            settings=Settings(exercises=None if keys == USUAL else keys),
-            deliveries={str(path.resolve()): Delivery(files[0].owner.layout, files)},
-            runs=runs,
-            points={student["id"]: student["points"] for student in students},
-            maximum=students[0]["max_points"],
-        )
-    except DAMAGE:
-        raise Refusal(
-            f"{path} is damaged, or is not errorlab's. Give --out a new folder."
-        ) from None
-
-
-def hand_in(student: Json, key: str) -> HandIn:
-    id, name = student["id"], student["name"]
-    layout = LAYOUTS[student["source"]]
-    owner = Owner(layout, id, name, late=student["late"], anonymous=name == f"anon_{id}")
-    if student["status"] == Standing.NO_SUBMISSION:
-        return HandIn("", owner, arrival=-1)
-    return HandIn("the earlier results", owner, key, arrival=-1)
+    students, files, record = json.loads(path.read_bytes())["students"], [], Record()
+    for number, student in enumerate(students):
+        id, name, key = student["id"], student["name"], f"{INHERITED}-{number}"
+        layout = LAYOUTS[student["source"]]
+        owner = Owner(layout, id, name, late=student["late"])
+        if student["status"] == Standing.NO_SUBMISSION:
+            files.append(HandIn("", owner, arrival=-1))
+        else:
+            files.append(HandIn("the earlier results", owner, key, arrival=-1))
+        record.runs[key], record.points[id] = run_of(student), student["points"]
+    keys, record.maximum = sorted(students[0]["exercises"]), students[0]["max_points"]
+    record.settings = Settings(exercises=None if keys == USUAL else keys)
+    record.deliveries[str(path.resolve())] = Delivery(layout, files)
+    return record
 
 
 def run_of(student: Json) -> Run:
@@ -123,16 +109,11 @@ def run_of(student: Json) -> Run:
         for key, points in student["exercises"].items()
         if points is not None
     }
-    in_doubt = student["status"] == Standing.NEEDS_REVIEW
-    notes = [
-        (Say.OLD_DOUBT if in_doubt and i == 0 else Say.OLD_REMARK).note(text=text)
-        for i, text in enumerate(student["notes"])
-    ]
+    kind = Say.OLD_DOUBT if student["status"] == Standing.NEEDS_REVIEW else Say.OLD_REMARK
+    notes = [kind.note(text=text) for text in student["notes"]]
     editions = dict.fromkeys(student["exercises"], "")
     return Run(INHERITED, editions, attempts, student["written"], notes)
 
 
 def verdict_of(task: Json) -> Verdict:
-    if task["mistake"]:
-        return Verdict(Status(task["status"]), causes=[Cause(task["mistake"], task["message"])])
-    return Verdict(Status(task["status"]), task["message"])
+    return Verdict(Status(task["status"]), causes=[Cause(task["mistake"], task["message"])])

@@ -4,13 +4,11 @@ Only Landlock's first version (Linux 5.13) is used, so that every kernel confine
 versions added, such as truncation and signals, is closed by the list of system calls.
 """
 
-import ctypes
 import errno
 import os
 import shutil
 import site
 import socket
-import struct
 import sys
 import sysconfig
 import tempfile
@@ -33,8 +31,7 @@ HARMLESS = """read write readv writev pread64 pwrite64 sendfile lseek close dup 
     sched_yield sched_getaffinity getcpu exit exit_group
     epoll_create1 epoll_ctl epoll_wait epoll_pwait getsockname sendto recvfrom""".split()  # noqa: SIM905
 CLONE_THREAD, SOCKET_TYPE = 0x10000, 0xF
-PR_SET_SECCOMP, FILTER, PR_SET_NO_NEW_PRIVS = 22, 2, 38
-NOBODY, OWN_PID = 65534, 0x7E57AB1E
+NOBODY = 65534
 PACKAGES = ("errorlab", "errorlab_tools", "numpy", "sklearn", "pandas", "IPython")
 
 
@@ -43,19 +40,11 @@ def obstacle() -> str:
     """Why code cannot be confined here, or "" if it can."""
     if sys.platform != "linux":
         return "confinement needs Linux"
-    if not in_own_container():
-        if not has_landlock():
-            return "this kernel has no Landlock (it needs Linux 5.13 or newer, with it enabled)"
-        if unreadable := trial_of_landlock():
-            return (
-                f"Landlock would hide {unreadable}, as it does on a Windows drive under WSL "
-                "(install the course in your Linux home folder)"
-            )
     try:
-        import pyseccomp  # noqa: F401
+        system_calls()
     except (ImportError, RuntimeError, OSError):
         return "libseccomp is not installed (on Debian and Ubuntu, install libseccomp2)"
-    return ""
+    return "" if in_own_container() else trial_of_landlock()
 
 
 def in_own_container() -> bool:
@@ -67,38 +56,27 @@ def in_own_container() -> bool:
     return sys.platform == "linux" and declared and os.geteuid() == 0
 
 
-def has_landlock() -> bool:
-    try:
-        import py_landlock
-
-        py_landlock.get_abi_version()
-    except Exception:
-        return False
-    return True
-
-
+@cache
 def trial_of_landlock() -> str:
-    """A file that confined code needs and could not open, or "" if all is well.
-
-    On some file systems Landlock accepts a rule and then denies what the rule allows. Landlock
-    holds only for the thread that asks for it, so a thread can find out.
-    """
+    """Why it cannot be used, or "". It holds only for the thread that asks, so a thread can try."""
 
     def confined(scratch: Path) -> None:
-        needed = [*package_files(), Path(os.__file__)]
-        restrict_files(scratch, [])
-        for path in needed:
-            path.open("rb").close()
+        restrict_files(scratch)
+        for path in [*package_files(), Path(os.__file__)]:
+            path.read_bytes()
         (scratch / "trial").touch()
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as thread:
-        try:
-            thread.submit(confined, Path(scratch)).result()
-        except PermissionError as error:
-            return str(error.filename)
-    return ""
+        error = thread.submit(confined, Path(scratch)).exception()
+    if isinstance(error, PermissionError):  # Some file systems accept a rule, and then ignore it.
+        return (
+            f"Landlock would hide {error.filename}, as it does on a Windows drive under WSL "
+            "(install the course in your Linux home folder)"
+        )
+    return "this kernel has no Landlock (it needs Linux 5.13 or newer)" if error else ""
 
 
+@cache
 def package_files() -> list[Path]:
     return [Path(spec.origin) for spec in map(find_spec, PACKAGES) if spec and spec.origin]
 
@@ -106,16 +84,11 @@ def package_files() -> list[Path]:
 @cache
 def readable() -> list[Path]:
     """Python, its libraries, this package and the system's libraries."""
-    homes = [file.parent for file in package_files()]
-    paths = [
-        *homes[:2],
-        *(home.parent for home in homes[2:]),
-        *(Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)),
-        sysconfig.get_path("stdlib"),
-        *site.getsitepackages(),
-        *SYSTEM,
-    ]
-    return [Path(path) for path in dict.fromkeys(map(str, paths)) if os.path.exists(path)]
+    ours = [file.parent for file in package_files()[:2]]
+    libraries = {file.parents[1] for file in package_files()[2:]}
+    python = [f"{sys.prefix}/lib", f"{sys.base_prefix}/lib", sysconfig.get_path("stdlib")]
+    others = map(Path, [*python, *site.getsitepackages(), *SYSTEM])
+    return [path for path in ours + list(libraries.union(others)) if path.exists()]
 
 
 def become_nobody(scratch: Path) -> None:
@@ -125,24 +98,23 @@ def become_nobody(scratch: Path) -> None:
     os.setuid(NOBODY)
 
 
-def confine(scratch: Path, data: Path | None, with_landlock: bool) -> None:
+def confine(scratch: Path, with_landlock: bool) -> None:
     """For good: nothing that the process does afterwards can undo it."""
     if with_landlock:
-        restrict_files(scratch, [data] if data else [])
+        restrict_files(scratch)
     restrict_system_calls()
-    Path(__file__).open("rb").close()  # Or every import would fail, and cost the student points.
     # Landlock does not govern permissions and dates, so they are shut everywhere. A copy in the
     # scratch folder goes without them.
     shutil.copymode = shutil.copystat = lambda *_args, **_options: None
 
 
-def restrict_files(scratch: Path, data: list[Path]) -> None:
+def restrict_files(scratch: Path) -> None:
     import py_landlock as landlock
     from py_landlock import AccessFs, abi, prctl
 
     read = AccessFs.READ_FILE | AccessFs.READ_DIR
     write = AccessFs.WRITE_FILE | AccessFs.MAKE_REG | AccessFs.MAKE_DIR
-    rules = {path: read if path.is_dir() else AccessFs.READ_FILE for path in readable() + data}
+    rules = {path: read if path.is_dir() else AccessFs.READ_FILE for path in readable()}
     rules[scratch] = read | write | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
     rules[Path(os.devnull)] = AccessFs.READ_FILE | AccessFs.WRITE_FILE
     everything = abi.get_supported_fs(abi.ABIVersion(1))
@@ -159,21 +131,16 @@ def restrict_files(scratch: Path, data: list[Path]) -> None:
 
 
 def restrict_system_calls() -> None:
-    program = system_calls().replace(struct.pack("I", OWN_PID), struct.pack("I", os.getpid()))
-    code, libc = ctypes.create_string_buffer(program), ctypes.CDLL(None, use_errno=True)
-    header = struct.pack("HP", len(program) // 8, ctypes.addressof(code))
-    if libc.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or libc.prctl(
-        PR_SET_SECCOMP, FILTER, header, 0, 0
-    ):
-        raise OSError(ctypes.get_errno(), "The kernel refused the list of system calls")
+    from pyseccomp import ALLOW, EQ, Arg
+
+    for name in ("kill", "tgkill"):
+        system_calls().add_rule(ALLOW, name, Arg(0, EQ, os.getpid()))
+    system_calls().load()
 
 
 @cache
-def system_calls() -> bytes:
-    """Whatever is not listed fails: sockets, new processes, chmod, links, raising a limit.
-
-    Compiling the list is slow, so it is done once, with OWN_PID in place of the process's id.
-    """
+def system_calls() -> Any:
+    """Whatever is not listed fails: sockets, new processes, chmod, links, raising a limit."""
     import fcntl
     import termios
 
@@ -187,8 +154,6 @@ def system_calls() -> bytes:
 
     for name in HARMLESS:
         add(name)
-    for name in ("kill", "tgkill"):
-        add(name, Arg(0, EQ, OWN_PID))
     for name in ("clone3", "openat2"):  # "Not implemented" makes the C library use the older call.
         add(name, action=ERRNO(errno.ENOSYS))
     add("clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
@@ -205,7 +170,4 @@ def system_calls() -> bytes:
         add("fcntl", Arg(1, EQ, getattr(fcntl, command)))
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS):
         add("ioctl", Arg(1, EQ, request))
-    with tempfile.TemporaryFile() as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    return rules

@@ -78,7 +78,7 @@ def load() -> None:
     from errorlab_tools.grader.sandbox.run_all import SHELL, as_python
 
     spare_scikit_learn_its_lookups()
-    SHELL.run_as_kernel(WARM_UP)
+    SHELL.run_cell(WARM_UP, store_history=True)
     SHELL.reset()
     SHELL.execution_count = 1
     for cell in sources_in("exercises", "code"):
@@ -87,10 +87,8 @@ def load() -> None:
     rules()
     for task in TASKS.values():
         right_results(task, GRADER_SEED)
-    with suppress(Exception):  # Where they cannot be had, nothing is confined.
-        confinement.has_landlock()
-        confinement.readable()
-        confinement.system_calls()
+    confinement.obstacle()
+    confinement.trial_of_landlock()
 
 
 gc.disable()  # Nothing that is being loaded is garbage.

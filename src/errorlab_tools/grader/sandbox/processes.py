@@ -6,21 +6,36 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
+from multiprocessing import forkserver
 from multiprocessing.connection import wait
 from pathlib import Path
-from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 
 from errorlab_tools import Refusal
 from errorlab_tools.archives import write_files
 from errorlab_tools.grader.sandbox import child, confinement
-from errorlab_tools.grader.sandbox.protocol import Job, log_beside
+from errorlab_tools.grader.sandbox.protocol import LOG, Job
 
 # Where Python, its libraries and their caches are. Nothing else of the environment is passed on.
 PASSED_ON = """HOME PATH PYTHONHOME PYTHONPATH PYTHONUSERBASE LD_LIBRARY_PATH MPLCONFIGDIR
-    XDG_CACHE_HOME SYSTEMROOT WINDIR USERPROFILE APPDATA LOCALAPPDATA TEMP""".split()  # noqa: SIM905
+    XDG_CACHE_HOME SYSTEMROOT WINDIR USERPROFILE APPDATA LOCALAPPDATA TEMP
+    ERRORLAB_OWN_CONTAINER""".split()  # noqa: SIM905
+ENVIRONMENT = {
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    "JOBLIB_MULTIPROCESSING": "0",  # n_jobs=-1 then runs in this process.
+    # Freed memory is used again, and new memory comes in large pages: a fresh page is dear.
+    "GLIBC_TUNABLES": "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=268435456"
+    ":glibc.malloc.hugetlb=1",
+    "MPLBACKEND": "agg",
+    "PYTHONHASHSEED": "0",
+    "PYTHONSAFEPATH": "1",  # Or a student's numpy.py in the working folder would be imported.
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONUTF8": "1",
+}
 DEFAULT_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 
 
@@ -35,51 +50,30 @@ def uninterrupted(*others: int) -> Iterator[None]:
             signal.signal(number, handler)
 
 
-@contextmanager
-def bare_environment(folder: str) -> Iterator[None]:
+def bare_environment(folder: str) -> Any:
     """For starting a Python, which reads its hash seed and UTF-8 mode before any of our code."""
-    ours = dict(os.environ)
-    os.environ.clear()
-    os.environ.update({name: ours[name] for name in PASSED_ON if name in ours})
-    os.environ.update(child.ENVIRONMENT, IPYTHONDIR=folder)
-    try:
-        yield
-    finally:
-        os.environ.clear()
-        os.environ.update(ours)
-
-
-@contextmanager
-def no_main() -> Iterator[None]:
-    """multiprocessing would run our own script again in every new process."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
+    passed_on = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+    return patch.dict(os.environ, passed_on | ENVIRONMENT, IPYTHONDIR=folder, clear=True)
 
 
 class Processes:
     def __init__(self, method: str = DEFAULT_METHOD) -> None:
-        self.method = method
+        self.forks = method == "forkserver"
         self.context: Any = multiprocessing.get_context(method)
         self.running: set[Any] = set()
         self.closed = self.has_server = False
-        self.own_container = confinement.in_own_container()
         # Starting a process polls all the others, and an exit code can be read only once.
         self.lock = threading.Lock()
 
     def __enter__(self) -> "Processes":
         self.folder = tempfile.TemporaryDirectory(prefix="errorlab-", ignore_cleanup_errors=True)
-        if self.own_container:  # Another user must reach the scratch folders, but not list them.
-            os.chmod(self.folder.name, 0o711)
+        # In the container, another user must reach the scratch folders, but not list them.
+        os.chmod(self.folder.name, 0o711)
         return self
 
     def warm_up(self, confined: bool) -> None:
         """Starts the server that notebooks' processes fork from. It loads while we go on."""
-        if self.method == "forkserver" and not self.has_server:
-            from multiprocessing import forkserver
-
+        if self.forks and not self.has_server:
             self.context.set_forkserver_preload(["errorlab_tools.grader.sandbox.preload"])
             with bare_environment(self.folder.name), uninterrupted():
                 forkserver.ensure_running()
@@ -95,8 +89,6 @@ class Processes:
         with uninterrupted():
             self.stop()
             if self.has_server:
-                from multiprocessing import forkserver
-
                 server: Any = forkserver._forkserver  # There is no public way to end it.
                 os.kill(server._forkserver_pid, signal.SIGKILL)
                 server._stop()
@@ -109,24 +101,18 @@ class Processes:
             for process in self.running:
                 kill(process)
 
-    def shared_folder(self, files: Mapping[str, bytes]) -> Path | None:
-        """A folder of these files, for notebooks to read."""
-        if not files:
-            return None
-        folder = Path(tempfile.mkdtemp(dir=self.folder.name))
-        write_files(folder, files)
-        folder.chmod(0o755)
-        return folder
-
     @contextmanager
     def started(self, job: Job) -> Iterator[tuple[Any, Any, Path]]:
         """A process for the job, the pipe that it reports on, and its scratch folder."""
         folder = tempfile.TemporaryDirectory(dir=self.folder.name, ignore_cleanup_errors=True)
         scratch, (ours, theirs) = Path(folder.name), self.context.Pipe()
-        arguments = job, scratch, theirs, self.own_container
+        write_files(scratch / "data", job.data)
+        arguments = replace(job, data={}), scratch, theirs
         process = self.context.Process(target=child.main, args=arguments)
-        environment = bare_environment(folder.name) if self.method == "spawn" else nullcontext()
-        with self.lock, theirs, environment, no_main():
+        environment = nullcontext() if self.forks else bare_environment(folder.name)
+        # multiprocessing would run our own script again in every new process.
+        no_script = patch.multiple("__main__", __spec__=None, __file__=None, create=True)
+        with self.lock, theirs, environment, no_script:
             if self.closed:
                 raise InterruptedError
             try:
@@ -139,7 +125,7 @@ class Processes:
         finally:
             self.finish(process)
             ours.close()
-            log_beside(scratch).unlink(missing_ok=True)
+            scratch.with_suffix(LOG).unlink(missing_ok=True)
             with suppress(RecursionError):  # Folders can be nested deeper than Python can remove.
                 folder.cleanup()
 

@@ -1,14 +1,14 @@
 """What a notebook's process is given, what it may use, and how it speaks to the grader."""
 
 import json
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum
-from pathlib import Path
 from typing import Any
 
 MOST_STOPS = 20  # After so many, the remaining cells are left out and the answers are read.
+OUT_OF_MEMORY = 86  # As an exit code.
+# Beside the scratch folder, a process lists each step that it begins. Messages would cost far more.
+LOG = ".log"
 
 
 @dataclass(frozen=True)
@@ -16,17 +16,6 @@ class Limits:
     seconds: float = 10  # CPU time for one cell, or for trying one answer.
     megabytes: int = 2000
     confined: bool = True
-
-    @property
-    def grace(self) -> float:
-        """CPU time for code that was told to stop, or that calls a function which was stopped."""
-        return max(self.seconds / 20, 0.25)
-
-
-class Exit(IntEnum):
-    CRASH = 1  # And any other code.
-    OUT_OF_MEMORY = 86
-    OUT_OF_TIME = 87
 
 
 @dataclass(frozen=True)
@@ -36,9 +25,9 @@ class Job:
     cells: list[str]
     errand: Callable[..., None]
     limits: Limits
-    data: Path | None = None  # The notebook has this folder as data/.
+    data: Mapping[str, bytes]  # The files that the notebook has in data/.
     seed: int = 0
-    fatal_steps: dict[str, Exit] = field(default_factory=dict)  # They ended an earlier process.
+    stops: Any = field(default_factory=dict)  # By step, the Result with which it ended a process.
 
 
 @dataclass(frozen=True)
@@ -52,12 +41,3 @@ class Channel:
 
     def receive(self) -> Any:
         return self.connection.recv()
-
-
-def log_beside(scratch: Path) -> Path:
-    """Where a process lists each step that it begins. A message for each would cost far more."""
-    return scratch.with_suffix(".log")
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -7,52 +7,54 @@ import inspect
 import linecache
 import os
 import random
+import re
+import signal
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 from types import CodeType
 from typing import IO, Any, TypeVar
 
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.text import SList
 from traitlets.config import Config
 
 from errorlab.checking.answers import Kind, Result
-from errorlab.checking.observe import failure, shortened
-from errorlab_tools.grader.sandbox.clock import Clock
-from errorlab_tools.grader.sandbox.protocol import MOST_STOPS, Exit, Job
+from errorlab.checking.observe import failure
+from errorlab_tools.grader.sandbox.protocol import MOST_STOPS, OUT_OF_MEMORY, Job
 
 Found = TypeVar("Found")
-WINDOWLESS = (None, "inline", "notebook", "agg")
+SHELL: Any = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
 
 
 class RunAll:
-    def __init__(self, job: Job, clock: Clock, log: IO[str]) -> None:
-        self.job, self.clock, self.log = job, clock, log
+    def __init__(self, job: Job, log: IO[str]) -> None:
+        self.job, self.log = job, log
         self.namespace: dict[str, Any] = SHELL.user_ns
         self.problems: dict[int, Result] = {}  # What ended each cell that failed.
         self.values: dict[str, Any] = {}  # The answers, as last set.
         self.cells_of: dict[str, int] = {}  # Where that was.
         self.after_each_statement: Callable[[], None] = lambda: None
-        self.cell, self.statements, self.line = 0, 0, ""
-        self.fatal: Exit | None = None
-
-    @property
-    def cut_short(self) -> bool:
-        return sum(problem.kind != Kind.ERROR for problem in self.problems.values()) >= MOST_STOPS
+        self.cell = self.statements = 0
+        self.problem: Result | None = None  # Of the present cell.
+        # A kernel runs every cell inside an event loop. That is dear, and few notebooks notice.
+        needs_a_loop = re.search("async|await", "".join(job.cells))
+        self.loop = asyncio.SelectorEventLoop() if needs_a_loop else None
 
     def all_cells(self, answers: Iterable[str]) -> None:
-        SHELL.watcher, self.values = self, dict.fromkeys(answers, ...)
-        SHELL.has_use_for_a_loop = any("async" in c or "await" in c for c in self.job.cells)
+        self.values, stops = dict.fromkeys(answers, ...), 0
+        sys.modules["__main__"] = SHELL.user_module  # Where pickle looks for a cell's classes.
+        SHELL.run_code = self.one_statement
+        SHELL.showtraceback = SHELL.showsyntaxerror = SHELL.showindentationerror = self.note_error
         random.seed(self.job.seed)
         np.random.seed(self.job.seed)
         for number in range(len(self.job.cells)):
-            if not self.cut_short and (problem := self.one_cell(number)):
+            if stops < MOST_STOPS and (problem := self.one_cell(number)):
                 self.problems[number] = problem
+                stops += problem.kind != Kind.ERROR
 
     def failed_cells_again(self) -> None:
         """One that reached a limit would only reach it again."""
@@ -61,55 +63,58 @@ class RunAll:
                 self.one_cell(number)
 
     def one_cell(self, number: int) -> Result | None:
-        self.cell, self.statements, self.line = number, 0, ""
-        if self.begin(f"cell {SHELL.execution_count}"):
-            self.clock.start(self.job.limits.seconds)
-            SHELL.run_as_kernel(self.job.cells[number])
-        else:
-            SHELL.execution_count += 1
+        self.cell, self.statements, self.problem = number, 0, None
+        count = SHELL.execution_count
+        ended = self.step(f"cell {count}", self.run_cell)
+        SHELL.execution_count = count + 1
         if plt.get_fignums():  # As a kernel does, once it has shown them.
             plt.close("all")
-        errors, SHELL.errors = SHELL.errors, []
-        if any(isinstance(error, MemoryError) for error in errors):
-            os._exit(Exit.OUT_OF_MEMORY)  # What it did get would be lacking for later cells.
-        if stop := self.stop():
-            return replace(stop, line=self.line)
-        return failure(errors[0], self.namespace) if errors else None
+        return self.problem or ended
+
+    def run_cell(self) -> None:
+        cell = self.job.cells[self.cell]
+        running = SHELL.run_cell_async(cell, store_history=True, transformed_cell=as_python(cell))
+        if self.loop:
+            self.loop.run_until_complete(running)
+        else:
+            next(running.__await__(), None)
+
+    def note_error(self, *_args: object, **_options: object) -> None:
+        """In place of showing it."""
+        error = sys.exception()
+        if isinstance(error, MemoryError):
+            os._exit(OUT_OF_MEMORY)  # What it did get would be lacking for later cells.
+        if error and not self.problem:
+            self.problem = failure(error, self.namespace)
 
     def step(self, name: str, action: Callable[[], Found]) -> Found | Result:
         """What some use of the notebook's code returns within the limits, or else how it failed."""
-        found: Found | Result = Result(Kind.CRASH)
-        if self.begin(name):
-            self.clock.start(self.job.limits.seconds)
-            try:
-                found = action()
-            except BaseException as error:
-                found = failure(error, self.namespace)
-        return self.stop() or found
+        set_timer(self.job.limits.seconds)
+        try:
+            return self.begin(name) or action()
+        except BaseException as error:
+            return failure(error, self.namespace)
+        finally:
+            set_timer(60)  # What follows is the grader's own code.
 
-    def begin(self, step: str) -> bool:
-        """If a step ends the process, the grader starts another, which does not take that step."""
-        self.log.write(f"{step}\n")
-        self.fatal = self.job.fatal_steps.get(step)
-        return not self.fatal
+    def begin(self, step: str) -> Result | None:
+        """How the step ended an earlier process, if it did. Then it must not be taken again."""
+        self.log.write(f"\n{step}")
+        return self.job.stops.get(step)
 
-    def stop(self) -> Result | None:
-        """The limit that was just reached, if any."""
-        rang, limits = self.clock.stop(), self.job.limits
-        if rang or self.fatal == Exit.OUT_OF_TIME:
-            return Result(Kind.TIMEOUT, f"{limits.seconds:g}")
-        if self.fatal == Exit.OUT_OF_MEMORY:
-            return Result(Kind.OUT_OF_MEMORY, f"{limits.megabytes:,}")
-        return Result(Kind.CRASH) if self.fatal else None
-
-    def statement_begins(self, code: CodeType) -> bool:
+    async def one_statement(self, code: CodeType, *args: Any, **options: Any) -> bool:
+        """IPython calls this for each of a cell's statements, until one returns True."""
         self.statements += 1
-        first = min((line for *_, line in code.co_lines() if line), default=1)
-        self.line = shortened(linecache.getline(code.co_filename, first).strip())
-        return not self.fatal and self.begin(f"cell {SHELL.execution_count}.{self.statements}")
-
-    def statement_ended(self) -> None:
+        if stop := self.begin(f"cell {SHELL.execution_count}.{self.statements}"):
+            first = min((line for *_, line in code.co_lines() if line), default=1)
+            self.problem = replace(stop, line=linecache.getline(code.co_filename, first).strip())
+            return True
+        raised = await InteractiveShell.run_code(SHELL, code, *args, **options)
         self.after_each_statement()
+        self.look_at_the_answers()
+        return raised
+
+    def look_at_the_answers(self) -> None:
         for name, before in self.values.items():
             now = self.namespace.get(name, ...)
             if now is before:
@@ -118,6 +123,12 @@ class RunAll:
                 self.namespace[name] = before  # A leftover `...` never replaces an answer.
             else:
                 self.values[name], self.cells_of[name] = now, self.cell
+
+
+def set_timer(seconds: float) -> None:
+    """After this much CPU time, a signal ends the process. Windows has only the runner's clock."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def is_blank(value: Any) -> bool:
@@ -132,71 +143,6 @@ def operations(function: Callable[..., Any]) -> list[str]:
     return [step.opname for step in dis.get_instructions(function) if step.opname != "NOP"]
 
 
-class Shell(InteractiveShell):
-    """A kernel's shell, except that it shows nothing and starts no program."""
-
-    errors: list[BaseException] = []  # Those that a kernel would have shown.
-    watcher: RunAll | None = None
-    has_use_for_a_loop = False
-
-    @cached_property
-    def loop(self) -> asyncio.AbstractEventLoop:
-        return asyncio.SelectorEventLoop()
-
-    def run_as_kernel(self, cell: str) -> None:
-        """A kernel runs every cell inside an event loop. That is dear, and few notebooks notice."""
-        self.errors, count = [], self.execution_count
-        try:
-            python = as_python(cell)
-            running = self.run_cell_async(cell, store_history=True, transformed_cell=python)
-            if self.has_use_for_a_loop:
-                self.loop.run_until_complete(running)
-            else:
-                next(running.__await__(), None)
-        except Exception as error:  # From reading the cell. IPython keeps those from running it.
-            self.errors.append(error)
-        self.execution_count = count + 1
-
-    async def run_code(self, code: CodeType, *args: Any, **options: Any) -> bool:  # type: ignore[override]
-        """IPython calls this for each of a cell's statements, until one returns True."""
-        if self.watcher and not self.watcher.statement_begins(code):
-            return True
-        raised = await super().run_code(code, *args, **options)
-        if self.watcher:
-            self.watcher.statement_ended()
-        return raised
-
-    def showtraceback(self, *_args: Any, **_options: Any) -> None:
-        if error := sys.exception():
-            self.errors.append(error)
-
-    showsyntaxerror = showindentationerror = showtraceback  # type: ignore[assignment]
-
-    # IPython would colour each traceback and keep all printing, for a history that nobody reads.
-    def _format_exception_for_storage(self, *_args: Any, **_options: Any) -> dict[str, Any]:
-        return {}
-
-    def _tee(self, *_args: Any, **_options: Any) -> AbstractContextManager[None]:  # type: ignore[override]
-        return nullcontext()
-
-    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
-        if gui not in WINDOWLESS:
-            raise ModuleNotFoundError(f"The grader has no {gui} backend.")
-        return None, "agg"
-
-    def enable_gui(self, gui: str | None = None) -> None:
-        """There are no windows."""
-
-    def ask_exit(self) -> None:
-        """In a kernel, too, `exit()` lets its cell go on."""
-
-    def system(self, _command: str) -> None:  # type: ignore[override]
-        """`!command` and `%pip` do nothing. In a kernel they raise no error, whatever happens."""
-
-    def getoutput(self, *_args: Any, **_options: Any) -> SList:
-        return SList()
-
-
 @cache
 def as_python(cell: str) -> str:
     """IPython is slow to find that a cell has no magic. One line alone, as `ls`, may be one."""
@@ -204,7 +150,3 @@ def as_python(cell: str) -> str:
         if "\n" in cell.strip() and not cell[0].isspace() and ast.parse(cell):
             return cell
     return SHELL.transform_cell(cell)
-
-
-SHELL: Any = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-SHELL.display_formatter.format = lambda *_args, **_options: ({}, {})

@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from msgspec import ValidationError, convert
+from msgspec import convert
 
+from errorlab.checking.answers import Kind, Result
 from errorlab_tools import Refusal
 from errorlab_tools.grader.sandbox.processes import Processes, kill
-from errorlab_tools.grader.sandbox.protocol import MOST_STOPS, Exit, Job, log_beside
+from errorlab_tools.grader.sandbox.protocol import LOG, MOST_STOPS, OUT_OF_MEMORY, Job
 
 LARGEST_MESSAGE = 200_000_000
 # The clock on the wall only catches code that waits without working. It is loose, so that a busy
 # machine changes no mark.
 WALL_PER_CPU = 6
-MALFORMED = ValueError, TypeError, RecursionError, OverflowError, ValidationError
-EXITS = {code.value: code for code in Exit} | {-getattr(signal, "SIGPROF", 0): Exit.OUT_OF_TIME}
+OUT_OF_TIME = -getattr(signal, "SIGPROF", 1)  # As an exit code.
 
 
 class Ended(Exception):
@@ -33,39 +33,39 @@ class Line:
     pipe: Any
 
     def send(self, message: object) -> None:
-        try:
-            self.pipe.send(message)
-        except OSError:
-            raise Ended from None
+        self.pipe.send(message)
 
     def receive(self, kind: Any) -> Any:
         try:
             return convert(json.loads(self.pipe.recv_bytes(LARGEST_MESSAGE)), kind, str_keys=True)
-        except (EOFError, OSError, *MALFORMED):
-            raise Ended from None
+        except Exception as error:
+            raise Ended from error
 
 
 def run(job: Job, listen: Callable[[Line], None], processes: Processes, crowding: float) -> None:
     """`crowding` is the number of processes for each core.
 
-    Where a step ends the process, another starts from the top, and `listen` is called again.
+    A step that reaches a limit ends its process. Another then starts from the top and leaves that
+    step out, and `listen` is called again.
     """
-    patience = WALL_PER_CPU * job.limits.seconds * max(1, crowding)
+    limits = job.limits
+    patience = WALL_PER_CPU * limits.seconds * max(1, crowding)
+    too_slow = Result(Kind.TIMEOUT, f"{limits.seconds:g}")
+    too_large = Result(Kind.OUT_OF_MEMORY, f"{limits.megabytes:,}")
     for _ in range(2 * MOST_STOPS):
         with processes.started(job) as (process, pipe, scratch):
-            line, log = Line(pipe), log_beside(scratch)
+            line, log, done = Line(pipe), scratch.with_suffix(LOG), threading.Event()
             await_start(line)
-            done, stalled = threading.Event(), threading.Event()
-            threading.Thread(target=guard, args=[process, log, patience, done, stalled]).start()
+            threading.Thread(target=guard, args=[process, log, patience, done]).start()
             try:
                 return listen(line)
-            except Ended:
-                code = processes.finish(process)
+            except (Ended, ConnectionError):
+                code = OUT_OF_TIME if done.is_set() else processes.finish(process)
             finally:
                 done.set()
-            steps = log.read_text(errors="replace").splitlines() or [""]
-        why = Exit.OUT_OF_TIME if stalled.is_set() else EXITS.get(code or 1, Exit.CRASH)
-        job = replace(job, fatal_steps=job.fatal_steps | {steps[-1]: why})
+            step = log.read_text(errors="replace").rpartition("\n")[2]
+        stop = {OUT_OF_TIME: too_slow, OUT_OF_MEMORY: too_large}.get(code, Result(Kind.CRASH))
+        job = replace(job, stops=job.stops | {step: stop})
 
 
 def await_start(line: Line) -> None:
@@ -78,17 +78,14 @@ def await_start(line: Line) -> None:
         raise Refusal(f"A process for running notebooks could not start: {obstacle}")
 
 
-def guard(
-    process: Any, log: Path, patience: float, done: threading.Event, stalled: threading.Event
-) -> None:
+def guard(process: Any, log: Path, patience: float, done: threading.Event) -> None:
     """Ends a process that begins no new step, or that goes on for ever."""
-    size, silent = 0, 0
+    sizes = []
     for _ in range(20 * MOST_STOPS):
         if done.wait(patience / 10):
             return
-        before, size = size, log.stat().st_size
-        silent = silent + 1 if size == before else 0
-        if silent >= 10:
+        sizes.append(log.stat().st_size)
+        if sizes.count(sizes[-1]) > 10:
             break
-    stalled.set()
+    done.set()
     kill(process)

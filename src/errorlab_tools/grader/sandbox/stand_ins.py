@@ -1,17 +1,18 @@
 """Stand-ins for what needs a person, a network or a missing package, or only shows something.
 
-Each raises an error where the real thing would, and only there: an error ends its cell, and so
-decides which answers the cell changes.
+None raises an error where the real thing would not: an error ends its cell, and so decides which
+answers the cell changes.
 """
 
 import builtins
 import dis
 import getpass
-import inspect
 import linecache
-import re
+import signal
 import sys
+import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import wraps
 from types import FrameType
 from typing import Any, NoReturn
@@ -19,31 +20,41 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 import sklearn.datasets
+from IPython.utils.text import SList
 from sklearn.utils import Bunch
 
 import errorlab
 from errorlab import plots
-from errorlab.checking.blanks import sets
 from errorlab.datasets import load_california
 from errorlab_tools.grader.sandbox.run_all import SHELL
 
-real_import = builtins.__import__
+# Magics that install things, or set how a kernel shows, saves or reloads them.
+SETTINGS = ("conda", "mamba", "autoreload", "autosave", "clear", "config", "debug", "matplotlib")
+real_import, real_sleep = builtins.__import__, time.sleep
 
 
 def install() -> None:
     for name in ("check", "hint", "worked", "use_tasks"):
-        setattr(errorlab, name, silenced(getattr(errorlab, name)))
+        setattr(errorlab, name, nothing)
     for name in ("train_and_test", "residual_histograms"):  # The exercises' figures.
         setattr(plots, name, undrawn_if_last(getattr(plots, name)))
+    # `!command` and `%pip` raise no error in a kernel, and `exit()` lets its cell go on.
+    SHELL.system = SHELL.ask_exit = SHELL.enable_gui = nothing
+    SHELL.getoutput = lambda *_args, **_options: SList()
+    # IPython would format each result and traceback, and keep all printing, for nobody to read.
+    SHELL.display_formatter.format = lambda *_args, **_options: ({}, {})
+    SHELL._format_exception_for_storage = nothing
+    SHELL._tee = lambda **_options: nullcontext()
     for callbacks in SHELL.events.callbacks.values():
         callbacks.clear()
     sklearn.datasets.fetch_california_housing = fetch_california_housing
     builtins.__import__ = import_or_pretend  # type: ignore[assignment]
     builtins.input = getpass.getpass = nobody_there  # type: ignore[assignment]
+    if sys.platform != "win32":
+        time.sleep = sleep  # type: ignore[assignment]
     builtins.breakpoint = nothing  # type: ignore[assignment]
     magics = SHELL.magics_manager.magics
-    # These install things, or set how a kernel shows, saves or reloads them.
-    for name in ("conda", "mamba", "autoreload", "autosave", "clear", "config", "debug"):
+    for name in SETTINGS:
         magics["line"][name] = nothing
     SHELL.db = {}  # For %cd and %store. IPython's own is in a folder that confinement hides.
     SHELL.extension_manager.loaded.add("autoreload")
@@ -52,16 +63,17 @@ def install() -> None:
 
 
 def nothing(*_args: object, **_options: object) -> None:
-    return None
+    pass
 
 
-def silenced(function: Callable[..., None]) -> Callable[..., None]:
-    signature = inspect.signature(function)
-
-    def stand_in(*args: object, **options: object) -> None:
-        signature.bind(*args, **options)
-
-    return stand_in
+def sleep(seconds: float) -> None:
+    """It counts as CPU time, and nobody waits for a sleep that would end after the limit."""
+    left, _ = signal.getitimer(signal.ITIMER_PROF)
+    if left > seconds > 0:
+        signal.setitimer(signal.ITIMER_PROF, left - seconds)
+    elif seconds > left > 0:
+        signal.raise_signal(signal.SIGPROF)
+    real_sleep(seconds)
 
 
 def nobody_there(*_args: object, **_options: object) -> str:
@@ -91,8 +103,8 @@ def undrawn_if_last(draw: Callable[..., object]) -> Callable[..., object]:
 class Missing:
     """A package that is not here, or a name from it. Any use raises the import's own error."""
 
-    def __init__(self, error: ModuleNotFoundError, names: Sequence[str] = ()) -> None:
-        self._error, self.__all__ = error, names
+    def __init__(self, error: ModuleNotFoundError, names: Sequence[str]) -> None:
+        self._error = error
         vars(self).update(dict.fromkeys(names, self))
 
     def __call__(self, *_args: object, **_options: object) -> NoReturn:
@@ -113,17 +125,11 @@ def import_or_pretend(
     try:
         return real_import(name, globals, locals, fromlist, level)
     except ModuleNotFoundError as error:
-        if globals is not SHELL.user_ns or is_installed(name) or has_a_handler(sys._getframe(1)):
+        is_theirs = globals is SHELL.user_ns and not has_a_handler(sys._getframe(1))
+        # Nobody knows which names a star would have brought.
+        if not is_theirs or is_installed(name) or fromlist == ("*",):
             raise
-        names = never_set() if fromlist == ("*",) else fromlist or name.split(".")[1:]
-        return Missing(error, names)
-
-
-def never_set() -> list[str]:
-    """The notebook's words and answers that only a `from package import *` could have defined."""
-    code = "\n".join(SHELL.watcher.job.cells)
-    words = {*re.findall(r"\b[^\W\d_]\w*", code), *SHELL.watcher.values}
-    return [w for w in words.difference(SHELL.user_ns, vars(builtins)) if not sets(code, w)]
+        return Missing(error, fromlist or name.split(".")[1:])
 
 
 def is_installed(module: str) -> bool:

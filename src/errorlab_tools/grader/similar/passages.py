@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from zlib import crc32
 
+from errorlab.display.wording import printable
+
 Passages = frozenset[int]  # Their checksums.
 Places = dict[int, tuple[int, int]]  # By its checksum, where each passage starts and ends.
 Cutter = Callable[[str], Places]
@@ -63,8 +65,5 @@ def in_all(cut: Cutter, texts: Iterable[str]) -> Passages:
 def quoted(cut: Cutter, texts: Iterable[str], shared: Passages) -> str:
     """From the first shared passage to the last, in the text that has most of them."""
     text = max(texts, key=lambda text: len(shared.intersection(cut(text))))
-    starts, ends = zip(*(cut(text)[passage] for passage in shared & cut(text).keys()), strict=True)
-    start, end = min(starts), max(ends)
-    if cut is of_code:  # Whole lines.
-        start, end = text.rfind("\n", 0, start) + 1, f"{text}\n".find("\n", end)
-    return text[start:end][:1000]
+    places = [place for passage, span in cut(text).items() if passage in shared for place in span]
+    return printable(text[min(places) : max(places)][:1000], "\n\t")

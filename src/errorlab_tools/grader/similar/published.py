@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from zlib import crc32
 
-from errorlab.exercises import TASKS
+from errorlab_tools.authoring.solutions import Solution
 from errorlab_tools.course.files import PACKAGE, sources_in
 from errorlab_tools.course.site.downloads import INSTALL
 from errorlab_tools.grader.scheme import Part
@@ -14,6 +14,7 @@ from errorlab_tools.grader.similar.passages import Passages, in_all, of_code, of
 
 # The package carries checksums, and not the solutions themselves. scripts/refresh.py writes them.
 PUBLISHED = PACKAGE / "data/published.json"
+RECORDED = json.loads(PUBLISHED.read_bytes())
 
 
 @dataclass(frozen=True)
@@ -23,22 +24,13 @@ class Published:
     code: Passages  # What was given, and the solutions' answers: the ordinary ways to answer.
 
 
-@cache
-def recorded() -> dict[str, list[int]]:
-    return json.loads(PUBLISHED.read_bytes())
-
-
-@cache
-def published(*parts: Part) -> Published:
-    """With the hand-outs and answers of an instructor's own exercises among these."""
-    own = [part.solution for part in parts if part.solution]
-    texts = sources_in("notebooks") + sources_in("exercises")
-    texts += [source for solution in own for source in solution.handed_out]
-    code = [INSTALL, *sources_in("notebooks", "code"), *sources_in("exercises", "code")]
-    code += [source for solution in own for source in [*solution.code, *solution.handed_out]]
-    text = in_all(of_text, texts)
-    solutions = frozenset(recorded()["text"]) - text
-    return Published(text, solutions, in_all(of_code, code).union(recorded()["code"]))
+def published(*own: Solution) -> Published:
+    """With the hand-outs and answers of an instructor's `own` exercises."""
+    given = [*sources_in("notebooks"), *sources_in("exercises"), INSTALL]
+    given += [source for solution in own for source in [*solution.handed_out, *solution.code]]
+    text = in_all(of_text, given)
+    solutions = frozenset(RECORDED["text"]) - text
+    return Published(text, solutions, in_all(of_code, given).union(RECORDED["code"]))
 
 
 @lru_cache(8192)
@@ -52,14 +44,7 @@ def checksum(line: str) -> int:
 def given_lines(part: Part) -> set[int]:
     sources = part.solution.handed_out if part.solution else sources_in("exercises")
     lines = "\n".join(sources).split("\n")
-    return {*map(checksum, lines), *recorded()["lines"]} - {0}
-
-
-def is_the_original(code: list[str], part: Part) -> bool:
-    """Whether a notebook for a resit has a cell of the course's that the resit changed."""
-    if not part.solution or TASKS.keys().isdisjoint(part.points) or "use_tasks" in "".join(code):
-        return False
-    return bool(set(sources_in("exercises", "code")).difference(part.solution.handed_out) & {*code})
+    return {*map(checksum, lines), *RECORDED["lines"]} - {0}
 
 
 def not_handed_out(text: str, part: Part) -> str:

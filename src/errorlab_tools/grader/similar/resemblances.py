@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from itertools import chain
 
-from errorlab.display.wording import numbered, printable
+from errorlab.display.wording import numbered
 from errorlab_tools.grader.similar.passages import Passages, in_all, of_code, of_text, quoted
 from errorlab_tools.grader.similar.published import Published
 
@@ -31,7 +31,7 @@ class Kind(StrEnum):
     ALL_CODE = "In {}, all the code is the same, apart from names and spacing. That is rare."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Work:
     """The notebook that counted for one student in one exercise."""
 
@@ -40,6 +40,10 @@ class Work:
     code_cells: Sequence[str]
     markdown_cells: Sequence[str]
     written: str
+
+    @property
+    def texts(self) -> list[str]:
+        return [*self.code_cells, *self.markdown_cells, self.written]
 
 
 @dataclass(frozen=True)
@@ -52,119 +56,93 @@ class Resemblance:
     passages: list[str]  # As each of the two has it.
 
 
-class Match(NamedTuple):
-    student: str
-    to: str
+@dataclass(frozen=True)
+class Match:
     kind: Kind
-    exercise: str
+    works: list[Work]  # Two, or one that is like the solutions.
     shared: Passages
 
 
-ByExercise = Mapping[str, Mapping[str, Passages]]  # Then by student.
+Evidence = dict[Work, Passages]
 
 
 def resemblances(works: Iterable[Work], known: Published) -> list[Resemblance]:
-    by_place = {(work.student, work.exercise): work for work in works}
-    matches: list[Match] = []
-    written: dict[str, dict[str, Passages]] = defaultdict(dict)
-    code: dict[str, dict[str, Passages]] = defaultdict(dict)
-    for (student, exercise), work in by_place.items():
+    matches, written, code = [], {}, {}
+    for work in works:
         # Within one cell: everyday phrases from all over a notebook must not add up.
-        for text in texts_of(work):
+        for text in work.texts:
             shared = known.solution_text.intersection(of_text(text))
             if len(shared) >= ENOUGH_TEXT or SOLUTION_MARKER in text:
-                matches.append(Match(student, SOLUTIONS, Kind.SOLUTION_TEXT, exercise, shared))
-        own_words = in_all(of_text, [work.written]) - known.given_text - known.solution_text
-        written[exercise][student] = own_words
-        code[exercise][student] = in_all(of_code, work.code_cells) - known.code
-    matches += [*shared_wording(written), *unusual_code(code), *same_code_throughout(code)]
-    return [*by_pair(matches, by_place)]
-
-
-def texts_of(work: Work) -> list[str]:
-    return [*work.code_cells, *work.markdown_cells, work.written]
+                matches.append(Match(Kind.SOLUTION_TEXT, [work], shared))
+        written[work] = in_all(of_text, [work.written]) - known.given_text - known.solution_text
+        code[work] = in_all(of_code, work.code_cells) - known.code
+    for exercise in {work.exercise for work in code}:
+        answers = {work: own for work, own in written.items() if work.exercise == exercise}
+        # The same answer word for word is evidence, however many have it.
+        versions = Counter(answers.values())
+        usual = usual_in(versions)
+        answers = {w: own if versions[own] > 1 else own - usual for w, own in answers.items()}
+        matches += alike(Kind.WRITTEN_ANSWER, answers, ENOUGH_TEXT)
+        usual = usual_in(code[work] for work in answers)
+        matches += alike(Kind.UNUSUAL_CODE, {w: code[w] - usual for w in answers}, ENOUGH_CODE)
+    return [*by_pair([*matches, *same_code_throughout(code)])]
 
 
 def usual_in(answers: Iterable[Passages]) -> set[int]:
-    times_seen = Counter(passage for answer in answers for passage in answer)
+    times_seen = Counter(chain.from_iterable(answers))
     return {passage for passage, times in times_seen.items() if times > FEW}
 
 
-def alike(work: Mapping[str, Passages]) -> Iterator[tuple[str, str, Passages]]:
-    """Two students who have most of their passages in common, and those passages."""
-    holders = defaultdict(list)
-    for student in sorted(work):
-        for passage in work[student]:
-            holders[passage].append(student)
-    for student, own in work.items():
+def alike(kind: Kind, evidence: Evidence, enough: int) -> Iterator[Match]:
+    """Two works that have most of their passages in common."""
+    holders: dict[int, list[Work]] = defaultdict(list)
+    for work, own in evidence.items():
         # Only a passage's first few holders are tried, so no student meets the whole class.
         met = Counter(other for passage in own for other in holders[passage][:MOST_LISTED])
-        del met[student]
         for other, _ in met.most_common(MOST_LISTED):
-            shared = own & work[other]
-            if len(shared) >= ENOUGH_SHARE * min(len(own), len(work[other])):
-                yield student, other, shared
+            shared = own & evidence[other]
+            if len(shared) >= max(enough, ENOUGH_SHARE * min(len(own), len(evidence[other]))):
+                yield Match(kind, [other, work], shared)
+        for passage in own:
+            holders[passage].append(work)
 
 
-def shared_wording(written: ByExercise) -> Iterator[Match]:
-    """The same answer word for word, or two with much of their unusual wording in common."""
-    for exercise, answers in written.items():
-        versions = Counter(answers.values())
-        usual = usual_in(versions)
-        evidence = {s: own if versions[own] > 1 else own - usual for s, own in answers.items()}
-        for first, second, shared in alike(evidence):
-            if len(shared) >= ENOUGH_TEXT:
-                yield Match(first, second, Kind.WRITTEN_ANSWER, exercise, shared)
-
-
-def unusual_code(code: ByExercise) -> Iterator[Match]:
-    """Enough code, over all exercises, that hardly anyone else in the class has."""
-    pairs: dict[tuple[str, str], dict[str, Passages]] = defaultdict(dict)
-    for exercise, work in code.items():
-        usual = usual_in(work.values())
-        for first, second, shared in alike({s: own - usual for s, own in work.items()}):
-            pairs[first, second][exercise] = shared
-    for (first, second), found in pairs.items():
-        if sum(map(len, found.values())) >= ENOUGH_CODE:
-            yield from (Match(first, second, Kind.UNUSUAL_CODE, *each) for each in found.items())
-
-
-def same_code_throughout(code: ByExercise) -> Iterator[Match]:
+def same_code_throughout(code: Evidence) -> Iterator[Match]:
     """Each answer may be a usual one, but the same choice of them in every exercise is not."""
-    versions: dict[str, list[tuple[str, Passages]]] = defaultdict(list)
-    for exercise, work in sorted(code.items()):
-        for student, own in work.items():
-            versions[student].append((exercise, own))
-    times_seen = Counter(version for own in versions.values() for version in own)
-    groups = defaultdict(list)
-    for student, own_versions in versions.items():
-        groups[tuple(own_versions)].append(student)
-    for shared, group in groups.items():
-        chance = math.prod(times_seen[e, own] / len(code[e]) for e, own in shared)
-        is_enough = sum(len(own) for _, own in shared) >= ENOUGH_CODE
-        if is_enough and chance * math.comb(len(versions), 2) < CHANCE_MATCHES:
-            for student in group:
-                for other in set(sorted(group)[:MOST_LISTED]) - {student}:
-                    yield from (Match(student, other, Kind.ALL_CODE, *each) for each in shared)
+    by_student = defaultdict(list)
+    first: dict[object, list[Work]] = {}
+    for work in code:
+        by_student[work.student].append(work)
+    handed_in = Counter(work.exercise for work in code)
+    times_seen = Counter((work.exercise, own) for work, own in code.items())
+    for works in by_student.values():
+        versions = tuple((work.exercise, code[work]) for work in works)
+        chance = math.prod(times_seen[version] / handed_in[version[0]] for version in versions)
+        is_enough = sum(len(code[work]) for work in works) >= ENOUGH_CODE
+        others = first.setdefault(versions, works)
+        if (
+            others != works
+            and is_enough
+            and chance * math.comb(len(by_student), 2) < CHANCE_MATCHES
+        ):
+            for work, other in zip(works, others, strict=True):
+                yield Match(Kind.ALL_CODE, [other, work], code[work])
 
 
-def by_pair(matches: list[Match], works: Mapping[tuple[str, str], Work]) -> Iterator[Resemblance]:
-    pairs: dict[tuple[str, ...], list[Match]] = defaultdict(list)
+def by_pair(matches: list[Match]) -> Iterator[Resemblance]:
+    pairs = defaultdict(list)
     for match in matches:
-        pair = match.student, match.to
-        pairs[pair if match.kind is Kind.SOLUTION_TEXT else tuple(sorted(pair))].append(match)
-    for (student, other), found in sorted(pairs.items()):
-        exercises = {kind: {m.exercise for m in found if m.kind is kind} for kind in Kind}
+        match.works.sort(key=lambda work: work.student)
+        student, other, *_ = [*(work.student for work in match.works), SOLUTIONS]
+        pairs[student, other].append(match)
+    for pair, found in sorted(pairs.items()):
+        exercises = {kind: {m.works[0].exercise for m in found if m.kind is kind} for kind in Kind}
         why = " ".join(kind.format(numbered(keys)) for kind, keys in exercises.items() if keys)
         longest = max(found, key=lambda match: len(match.shared))
-        sides = [student] if longest.kind is Kind.SOLUTION_TEXT else [student, other]
-        passages = [quote(works[side, longest.exercise], longest) for side in sides]
-        yield Resemblance(student, other, why, passages)
+        yield Resemblance(*pair, why, [quote(work, longest) for work in longest.works])
 
 
 def quote(work: Work, match: Match) -> str:
     if match.kind in (Kind.UNUSUAL_CODE, Kind.ALL_CODE):
-        return printable(quoted(of_code, work.code_cells, match.shared), "\n\t")
-    if not match.shared:
-        return SOLUTION_MARKER
-    return printable(quoted(of_text, texts_of(work), match.shared), "\n")
+        return quoted(of_code, work.code_cells, match.shared)
+    return quoted(of_text, work.texts, match.shared) if match.shared else SOLUTION_MARKER

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os.path import commonprefix
+from time import strptime
 
 from errorlab.display.wording import printable
 from errorlab_tools.grader import Layout
-from errorlab_tools.grader.notes import Note
+from errorlab_tools.grader.notes import Say
 from errorlab_tools.grader.submissions.uploads import Parts, Upload, is_zip
 
 
@@ -21,22 +22,24 @@ class Owner:
     late: bool = False
     when: tuple[int, ...] = ()
     series: str = ""
-    anonymous: bool = False
     attachment: str = ""  # The name under which Canvas takes this file back.
     sure: bool = True  # If not, the id counts only together with that student's name.
     rest: str = ""  # What else in the path could be a name, as "bo" in late/bo_ex1.ipynb.
-    doubt: Note | None = None
+    doubt: Say | None = None
 
 
 Owners = dict[Parts, Owner]
+Found = dict[Parts, re.Match[str]]
 
-NUMBER = "[1-9][0-9]{0,19}"
-DATE = r"\d\d?_\d\d?_20[2-9]\d[^\d]|20[2-9]\d_\d\d?_\d\d?[^\d]"
-CANVAS_FILE = rf"(?:(?P<file>{NUMBER})_|(?=(?:link|text)\.html$))(?P<original>.+)"
-CANVAS_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_{CANVAS_FILE}")
-CANVAS = re.compile(rf"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>{NUMBER})_{CANVAS_FILE}")
+CANVAS = re.compile(
+    r"""(?: (?:LATE_)?anon_(?P<anonymous>[^\W_]+)
+          | (?P<name>.*?)(?:_LATE)?_(?P<id>[1-9][0-9]{0,19}) )
+        _ (?: (?P<file>[1-9][0-9]{0,19})_ | (?=(?:link|text)\.html$) ) (?P<original>.+)""",
+    re.VERBOSE,
+)
 # People type capitals, spaces and dates, and Canvas puts none of them before its numbers.
-NOT_FROM_CANVAS = re.compile(rf"(?!LATE_)[^\d]*?(?:[\s.()]|_(?:{DATE}))")
+DATE = r"\d\d?_\d\d?_20[2-9]\d|20[2-9]\d_\d\d?_\d\d?"
+TYPED = re.compile(rf"(?!anon_)\D*?([A-Z\s.()]|_({DATE})\D)")
 A_CLASS = 3  # So many ids in one folder are not a coincidence of students' own numbering.
 MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>[0-9]+))?_assignsubmission_[a-z]")
 BLACKBOARD = re.compile(r"(?P<head>.+?)_attempt_(?P<time>[0-9]{4}(?:-[0-9]{2}){5})(?:_|\.txt$)")
@@ -44,8 +47,7 @@ RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.*) \((?P<user>.+)\)\s*$", re.MULTILIN
 BRIGHTSPACE = re.compile(
     r"(?P<id>[0-9]+)-[0-9]+ - (?P<name>.+?) - (?P<time>[^-]*\b[0-9]{4}\b[^-]*?)(?: - |$)"
 )
-TIME = re.compile(r"(\w{3})\w* (\d\d?), (\d{4}) (\d\d?)[_:]?(\d\d)\s([AP])M")
-MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+CLOCK = re.compile(r"(\d\d?)[_:]?(\d\d)\s(?=[AP]M)")
 
 
 def canvas(uploads: list[Upload], named: bool) -> Owners:
@@ -53,46 +55,37 @@ def canvas(uploads: list[Upload], named: bool) -> Owners:
 
     Students number their own files much like that, so each folder must look like a download.
     """
-    folders: dict[Parts, dict[Parts, re.Match[str]]] = defaultdict(dict)
-    for upload in uploads:
-        for depth, part in enumerate(upload.parts):
-            found = CANVAS_ANONYMOUS.fullmatch(part) or CANVAS.fullmatch(part)
-            if found and (is_zip(part) or depth == len(upload.parts) - 1):
-                if named or (found["name"] == found["name"].lower() and not_typed(part)):
-                    folders[upload.parts[:depth]][upload.parts] = found
-                break
+    folders: dict[Parts, Found] = defaultdict(dict)
+    for parts, found in named_like(CANVAS, uploads).items():
+        is_a_file = found.string == parts[-1] or is_zip(found.string)
+        if is_a_file and (named or not TYPED.match(found.string.replace("LATE_", ""))):
+            folders[parts[: parts.index(found.string)]][parts] = found
     owners: Owners = {}
     for folder, files in folders.items():
-        read = {parts: canvas_owner(found) for parts, found in files.items()}
-        ids = {owner.id for owner in read.values()}
-        people = {(owner.id, owner.name) for owner in read.values()}
+        people = {found.group("anonymous", "id", "name") for found in files.values()}
+        ids, names = {person[:2] for person in people}, {person[::2] for person in people}
         # Canvas never gives one student two files of one name. stat_301_4711_ex1 and its like do.
-        attachments = {found.string: (found["id"], found["original"]) for found in files.values()}
+        attachments = {f.string: f.group("anonymous", "id", "original") for f in files.values()}
         distinct = 2 * len({*attachments.values()}) > len(attachments)
-        several_names = len({name for _, name in people}) > 1
-        if named or (distinct and (several_names or not folder)):
+        if named or (distinct and (len(names) > 1 or not folder)):
             sure = named or A_CLASS <= len(ids) == len(people)
-            owners |= {parts: replace(owner, sure=sure) for parts, owner in read.items()}
+            owners |= {parts: canvas_owner(found, sure) for parts, found in files.items()}
     return owners
 
 
-def not_typed(file: str) -> bool:
-    return not NOT_FROM_CANVAS.match(re.sub(r"_(link|text)\.html$", "", file))
-
-
-def canvas_owner(found: re.Match[str]) -> Owner:
-    anonymous = found.re is CANVAS_ANONYMOUS
+def canvas_owner(found: re.Match[str], sure: bool) -> Owner:
+    id = found["id"] or found["anonymous"]
     return Owner(
         Layout.CANVAS,
-        found["id"],
-        f"anon_{found['id']}" if anonymous else found["name"] or found["id"],
-        late=bool(found["late"]),
+        id,
+        f"anon_{id}" if found["anonymous"] else found["name"] or id,
+        late="LATE_" in found.string[: found.start("original")],
         # A higher number is a later upload, but only a file of the same name is surely a new
         # version. Canvas adds -1, -2 to such a name.
         when=(int(found["file"]),) if found["file"] else (),
         series=re.sub(r"-\d+(?=\.\w+$)", "", found["original"]),
-        anonymous=anonymous,
         attachment=found.string if found["file"] else "",
+        sure=sure and bool(found["id"]),  # An anonymous id is not the gradebook's.
     )
 
 
@@ -110,21 +103,19 @@ def blackboard(uploads: list[Upload], _named: bool) -> Owners:
 
     Assignment and username may both hold underscores. The receipt says where one ends.
     """
-    files = named_like(BLACKBOARD, uploads)
-    people = {
-        files[upload.parts]["head"]: (printable(receipt["user"]), printable(receipt["name"]))
-        for upload in uploads
-        if upload.parts in files
-        and (receipt := RECEIPT.match(upload.receipt))
-        and files[upload.parts]["head"].endswith(receipt["user"])
-    }
+    files, people = named_like(BLACKBOARD, uploads), {}
+    for upload in uploads:
+        found, receipt = files.get(upload.parts), RECEIPT.match(upload.receipt)
+        if found and receipt and found["head"].endswith(receipt["user"]):
+            people[found["head"]] = receipt["user"], printable(receipt["name"])
     assignment = commonprefix([found["head"] for found in files.values()]).rfind("_") + 1
     owners = {}
     for parts, found in files.items():
         user = found["head"][assignment:] or found["head"]
-        id, name = people.get(found["head"], (user, user))
         when = tuple(map(int, found["time"].split("-")))
-        owners[parts] = Owner(Layout.BLACKBOARD, id, name, when=when)
+        owners[parts] = Owner(
+            Layout.BLACKBOARD, *people.get(found["head"], (user, user)), when=when
+        )
     return owners
 
 
@@ -137,14 +128,15 @@ def brightspace(uploads: list[Upload], _named: bool) -> Owners:
 
 
 def moment(text: str) -> tuple[int, ...]:
-    if not (time := TIME.match(text)) or time[1] not in MONTHS:
+    """Empty in another language."""
+    try:
+        time = strptime(CLOCK.sub(r"\1:\2 ", text.strip()), "%b %d, %Y %I:%M %p")
+    except ValueError:
         return ()
-    month, day, year, hour, minute, half = time.groups()
-    hours = int(hour) % 12 + (12 if half == "P" else 0)
-    return int(year), MONTHS.index(month), int(day), hours, int(minute)
+    return time.tm_year, time.tm_mon - 1, *time[2:5]
 
 
-def named_like(pattern: re.Pattern[str], uploads: list[Upload]) -> dict[Parts, re.Match[str]]:
+def named_like(pattern: re.Pattern[str], uploads: list[Upload]) -> Found:
     """The uploads with a part of their path that matches, each with its outermost match."""
     return {
         upload.parts: found

@@ -1,30 +1,29 @@
 """Walks folders and zips, and reads each notebook in them."""
 
 import io
-import os
 import re
+import stat
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from errorlab_tools import Refusal
 from errorlab_tools.grader import MANIFEST
 from errorlab_tools.grader.names import tidy
-from errorlab_tools.grader.notes import Note, Say
 from errorlab_tools.grader.submissions.notebooks import FOLDER, Notebook, Store, Unreadable
 
 MB = 1_000_000
-LARGEST_FILE = 200 * MB
-DEEPEST_ZIP = 3
-DEEPEST_FOLDER = 30
-BATCH_LIMITS = 200_000, 20_000 * MB  # Files, and bytes unpacked, for one PATH.
-INNER_LIMITS = 50_000, 1_000 * MB  # The same for a zip inside a zip, with all that is inside it.
+LARGEST_FILE = 200  # MB
+DEEPEST_ZIP, DEEPEST_FOLDER = 3, 30
+BATCH_LIMITS = 200_000, 20_000  # Files, and MB unpacked, for one PATH.
+INNER_LIMITS = 50_000, 1_000  # The same for a zip inside a zip, with all that is inside it.
 
 # A browser may add .txt or .json when it saves a notebook.
 NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)
+OPENED = re.compile(rf"{NOTEBOOK.pattern}|\.zip$|_attempt_[\d-]+\.txt$", re.IGNORECASE)
 CLUTTER = re.compile(
     r"__MACOSX|__pycache__|site-packages|Thumbs\.db|desktop\.ini|\.(?!.*\.ipynb$).*|\._.*"
 )
@@ -32,30 +31,41 @@ CLUTTER = re.compile(
 Parts = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Upload:
     """A file, by its path below the PATH. A last part of "" stands for a folder itself."""
 
     parts: Parts
-    notebook: Notebook | None = None
-    problem: Note | None = None
-    receipt: str = ""  # The start of a Blackboard receipt.
+    size: int = 0  # Of what will be unpacked or read.
+    read: Callable[[], bytes] = bytes
+    on_disk: Path | None = None
     inode: str = ""  # With its time. The same after a move, and another in any copy.
-
-    @property
-    def digest(self) -> str:
-        return self.notebook.digest if self.notebook else ""
+    problem: str = ""
+    notebook: Notebook | None = None
+    receipt: str = ""  # The start of a Blackboard receipt.
 
     @property
     def is_work(self) -> bool:
         """A notebook of the student's own, or a file that may have been one."""
         if self.notebook:
             return not self.notebook.is_lesson or bool(self.notebook.answered)
-        return self.problem is not None
+        return bool(self.problem)
 
 
-class OverLimit(Unreadable):
-    """It ends the reading of a whole zip, and not only of one file."""
+@dataclass
+class Allowance:
+    most_files: int
+    most_megabytes: int
+    files: int = 0
+    size: int = 0
+
+    def spend(self, files: int, size: int) -> None:
+        if self.files + files > self.most_files:
+            raise Unreadable(f"holds more than {self.most_files:,} files")
+        if self.size + size > self.most_megabytes * MB:
+            raise Unreadable(f"unpacks to more than {self.most_megabytes:,} MB")
+        self.files += files
+        self.size += size
 
 
 def read_uploads(path: Path, store: Store) -> list[Upload]:
@@ -65,16 +75,14 @@ def read_uploads(path: Path, store: Store) -> list[Upload]:
     results = path.parent if path.name in (FOLDER, "feedback", "feedback.zip") else path
     if (results / MANIFEST).exists():
         raise Refusal(f"{path} holds results, not hand-ins. To add to them, put --out before it.")
-    walk = Walk(store, BATCH_LIMITS)
+    if is_zip(path.name) and path.is_file():
+        found = in_zip(path, ())
+    else:
+        found = on_disk(path.iterdir() if path.is_dir() else [path], ())
     try:
-        if path.is_dir():
-            uploads = list(walk.folder(path, ()))
-        elif is_zip(path.name):
-            uploads = list(walk.zip(path, (), 1))
-        else:
-            uploads = walk.file((tidy(path.name),), path.stat().st_size, path.read_bytes, 1)
+        uploads = opened(found, store, [Allowance(*BATCH_LIMITS)], int(path.is_file()))
     except Unreadable as error:
-        raise Refusal(error.note.about(str(path)).sentence()) from None
+        raise Refusal(f"{path} {error}.") from None
     clones = {upload.parts[:-2] for upload in uploads if upload.parts[-2:-1] == ("exercises",)}
     return [upload for upload in uploads if not is_a_clones_solution(upload, clones)]
 
@@ -83,137 +91,92 @@ def is_a_clones_solution(upload: Upload, clones: set[Parts]) -> bool:
     """Someone who zips their whole clone has not done the work in its solutions/ folder."""
     is_there = upload.parts[-2:-1] == ("solutions",) and upload.parts[:-2] in clones
     code = upload.notebook.code if upload.notebook and is_there else []
-    return any("# End of solution." in cell for cell in code)
+    return "# End of solution." in "".join(code)
 
 
-@dataclass
-class Walk:
-    """Through a PATH, or through a zip that has limits of its own within the `outer` ones."""
+def on_disk(paths: Iterable[Path], above: Parts) -> Iterator[Upload]:
+    for path in paths:
+        parts, status = (*above, tidy(path.name)), path.lstat()
+        if stat.S_ISREG(status.st_mode):
+            inode = f"{status.st_ino} {status.st_mtime_ns}"
+            yield Upload(parts, status.st_size, path.read_bytes, path, inode)
+        elif not stat.S_ISDIR(status.st_mode) or CLUTTER.fullmatch(path.name):
+            # A link could lead to a classmate's notebook.
+            yield Upload(parts, problem="is a link or a special file, and was not followed")
+        elif len(parts) > DEEPEST_FOLDER:
+            yield Upload(parts, problem=f"is more than {DEEPEST_FOLDER} folders deep")
+        else:
+            yield Upload((*parts, ""))
+            yield from on_disk(path.iterdir(), parts)
 
-    store: Store
-    limits: tuple[int, int]
-    outer: "Walk | None" = None
-    files: int = 0
-    size: int = 0
 
-    def spend(self, files: int, size: int) -> None:
-        most_files, most_size = self.limits
-        self.files += files
-        self.size += size
-        if self.files > most_files:
-            raise OverLimit(Say.TOO_MANY_FILES, most=most_files)
-        if self.size > most_size:
-            raise OverLimit(Say.UNPACKS_TOO_FAR, most=most_size // MB)
-        if self.outer:
-            try:
-                self.outer.spend(files, size)
-            except OverLimit as error:
-                raise Refusal(error.note.about("The download").sentence()) from None
+def in_zip(file: Path | io.BytesIO, above: Parts) -> Iterator[Upload]:
+    """zipfile never unpacks more than an entry declares, so its sizes can be trusted."""
+    try:
+        archive = zipfile.ZipFile(file)
+    except Exception:  # zipfile raises all kinds of errors on a damaged file.
+        raise Unreadable("is not a zip, or is cut short") from None
+    for info in archive.infolist():
+        name = info.filename
+        with suppress(UnicodeError):  # macOS writes names in UTF-8, and does not say so.
+            name = name.encode("cp437").decode()
+        *folders, last = re.split(r"[/\\]", tidy(name))
+        folders = [folder for folder in folders if folder.strip(".")][:DEEPEST_FOLDER]
+        yield Upload((*above, *folders, last), info.file_size, partial(unpack, archive, info))
 
-    def folder(self, folder: Path, parts: Parts) -> Iterator[Upload]:
-        if len(parts) > DEEPEST_FOLDER:
-            raise Unreadable(Say.TOO_DEEP, most=DEEPEST_FOLDER)
-        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-            path, here = Path(entry), (*parts, tidy(entry.name))
-            if CLUTTER.fullmatch(entry.name) or path == self.store.kept.parent:
-                continue
-            self.spend(1, 0)
-            try:
-                if entry.is_dir(follow_symlinks=False):
-                    if not (path / MANIFEST).exists():
-                        yield Upload((*here, ""))
-                        yield from self.folder(path, here)
-                elif not entry.is_file(follow_symlinks=False):
-                    # A link could lead to a classmate's notebook.
-                    yield Upload(here, problem=Say.LINK.note())
-                elif is_zip(entry.name):
-                    yield from Walk(self.store, BATCH_LIMITS, self).whole_zip(path, here, 1)
-                else:
-                    (upload,) = self.file(here, entry.stat().st_size, path.read_bytes, 1)
-                    yield replace(upload, inode=f"{entry.inode()} {entry.stat().st_mtime_ns}")
-            except OverLimit:
-                raise
-            except (OSError, Unreadable) as error:
-                yield Upload((*here, "") if entry.is_dir() else here, problem=note_for(error))
 
-    def whole_zip(self, file: Path | io.BytesIO, parts: Parts, depth: int) -> list[Upload]:
-        """A student's zip. If it is bad, that is their problem and not the whole class's."""
+def unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    if info.compress_type > zipfile.ZIP_DEFLATED:
+        raise Unreadable("is compressed in an unusual way, and needs zipping again")
+    try:
+        return archive.open(info).read(info.file_size + 1)
+    except Exception:
+        raise Unreadable("is damaged, or is protected by a password") from None
+
+
+def opened(
+    found: Iterable[Upload], store: Store, allowances: list[Allowance], zips: int
+) -> list[Upload]:
+    """`zips` says how deep in zips these files lie. A bad file is its owner's problem alone."""
+    uploads = without_clutter(sorted(found, key=lambda upload: upload.parts))
+    wanted = [u for u in uploads if OPENED.search(u.parts[-1]) and not u.problem]
+    size = sum(upload.size for upload in wanted if upload.size <= LARGEST_FILE * MB)
+    for allowance in allowances:
+        allowance.spend(len(uploads), size)
+    for upload in wanted:
+        name, read = upload.parts[-1], upload.read
         try:
-            return [Upload((*parts, "")), *self.zip(file, parts, depth)]
-        except Unreadable as error:
-            return [Upload(parts, problem=error.note)]
-
-    def zip(self, file: Path | io.BytesIO, parts: Parts, depth: int) -> Iterator[Upload]:
-        if depth > DEEPEST_ZIP:
-            raise Unreadable(Say.NESTED, most=DEEPEST_ZIP)
-        try:
-            archive = zipfile.ZipFile(file)
-        except Exception:  # zipfile raises all kinds of errors on a damaged file.
-            raise Unreadable(Say.NOT_A_ZIP) from None
-        with archive:
-            entries = [(entry_parts(info), info) for info in archive.infolist()]
-            results = {name[:-1] for name, _ in entries if name[-1] == MANIFEST}
-            entries = [
-                (name, info)
-                for name, info in entries
-                if not any(map(CLUTTER.fullmatch, name))
-                and not any(name[: len(folder)] == folder for folder in results)
-            ]
-            # zipfile never unpacks more than an entry declares, so these sizes can be trusted.
-            sizes = [info.file_size for name, info in entries if is_opened(name[-1])]
-            self.spend(len(entries), sum(size for size in sizes if size <= LARGEST_FILE))
-            for name, info in sorted(entries, key=lambda entry: entry[0]):
-                read = partial(unpack, archive, info)
-                yield from self.file((*parts, *name), info.file_size, read, depth + 1)
-
-    def file(self, parts: Parts, size: int, read: Callable[[], bytes], depth: int) -> list[Upload]:
-        name = parts[-1]
-        try:
-            if is_opened(name) and size > LARGEST_FILE:
-                raise Unreadable(Say.TOO_LARGE, most=LARGEST_FILE // MB)
+            if upload.size > LARGEST_FILE * MB and not (is_zip(name) and upload.on_disk):
+                raise Unreadable(f"is larger than {LARGEST_FILE} MB")
             if NOTEBOOK.search(name):
-                return [Upload(parts, self.store.add(read()))]
-            if is_zip(name):
+                upload.notebook = store.add(read())
+            elif not is_zip(name):
+                upload.receipt = read()[:1000].decode("utf-8-sig", "replace")
+            elif zips == DEEPEST_ZIP:
+                raise Unreadable(f"is a zip nested more than {DEEPEST_ZIP} deep")
+            else:
+                inside = in_zip(upload.on_disk or io.BytesIO(read()), upload.parts)
                 # Zips inside a student's zip share its limits, so nesting cannot multiply them.
-                inner = (
-                    self if self.limits is INNER_LIMITS else Walk(self.store, INNER_LIMITS, self)
-                )
-                return inner.whole_zip(io.BytesIO(read()), parts, depth)
-            if re.search(r"_attempt_[\d-]+\.txt$", name) and size < MB:
-                return [Upload(parts, receipt=read()[:1000].decode("utf-8-sig", "replace"))]
+                own = [Allowance(*INNER_LIMITS)] if zips == 1 else []
+                uploads += opened(inside, store, own + allowances, zips + 1)
+                upload.parts += ("",)
         except Unreadable as error:
-            return [Upload(parts, problem=error.note)]
-        return [Upload(parts)]
+            upload.problem = str(error)
+    for upload in uploads:
+        upload.read = bytes  # So that its zip can leave the memory.
+    return uploads
 
 
-def note_for(error: OSError | Unreadable) -> Note:
-    return Say.CANNOT_OPEN.note(why=error.strerror) if isinstance(error, OSError) else error.note
+def without_clutter(uploads: list[Upload]) -> list[Upload]:
+    """Nor a folder of results, which has hidden files of ours."""
+    results = {u.parts[:-1] for u in uploads if u.parts[-1].startswith(".errorlab")}
+    return [
+        upload
+        for upload in uploads
+        if not any(map(CLUTTER.fullmatch, upload.parts))
+        and not any(upload.parts[: len(folder)] == folder for folder in results)
+    ]
 
 
 def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
-
-
-def is_opened(name: str) -> bool:
-    return bool(NOTEBOOK.search(name)) or is_zip(name)
-
-
-def entry_parts(info: zipfile.ZipInfo) -> Parts:
-    name = info.filename
-    if not info.flag_bits & 0x800:  # macOS writes UTF-8 names without setting this flag.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode("utf-8")
-    *folders, last = map(tidy, re.split(r"[/\\]", name))
-    return (*[part for part in folders if part not in ("", ".", "..")][:DEEPEST_FOLDER], last)
-
-
-def unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
-    if info.flag_bits & 1:
-        raise Unreadable(Say.PASSWORD)
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Unreadable(Say.COMPRESSION)
-    try:
-        with archive.open(info) as entry:
-            return entry.read(info.file_size + 1)
-    except Exception:
-        raise Unreadable(Say.DAMAGED) from None
