@@ -93,7 +93,7 @@ def refuse_missing_steps(solution: Solution) -> None:
     for cell in solution.code_cells:
         if names := names_set_in(cell.blank):
             known.update(names)
-            needed.update(free_names(tree_of(cell.blank)))
+            needed.update(free_names(ast.Module(statements_in(cell.blank), [])))
     for cell in solution.code_cells:
         for name in sorted(names_set_in(cell.source) & needed - known):
             raise Refusal(
@@ -102,12 +102,8 @@ def refuse_missing_steps(solution: Solution) -> None:
             )
 
 
-def tree_of(code: str) -> ast.Module:
-    return ast.Module(statements_in(re.sub(r"(?m)^[%!].*", "", code)), [])
-
-
 def names_set_in(code: str) -> set[str]:
-    return {name for statement in tree_of(code).body for name in set_by(statement, {})}
+    return {name for statement in statements_in(code) for name in set_by(statement, {})}
 
 
 def warnings(solution: Solution, task: Task) -> Iterator[str]:

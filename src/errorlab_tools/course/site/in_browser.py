@@ -2,7 +2,6 @@
 
 import ast
 import io
-import re
 import traceback
 from collections.abc import Iterator
 from contextlib import redirect_stdout
@@ -48,8 +47,8 @@ def replayed(*cells: str) -> tuple[Snapshot, set[str]]:
 
 
 def statements(cell: str) -> Iterator[ast.stmt]:
-    """Less IPython's commands. Each imported name gets its own, so as not to fail with the rest."""
-    for statement in statements_in(re.sub("(?m)^[%!].*", "", cell)):
+    """Each imported name gets its own, so as not to fail with the rest."""
+    for statement in statements_in(cell):
         if isinstance(statement, ast.ImportFrom):
             yield from (ast.ImportFrom(statement.module, [name], 0) for name in statement.names)
         else:
