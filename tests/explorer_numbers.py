@@ -79,8 +79,9 @@ def price_bands(band, split, place):
     rows = rows & {"nia": True, "Bay": bay, "les": angeles, "lse": ~bay & ~angeles}[place[-3:]]
     y, p = Y_TEST[rows], LINEAR[rows]
     if not len(y):
-        return 0, "none", "none", "none", "none"
-    return len(y), y.mean() - p.mean(), mae(y, p), rmse(y, p), 100 * mape(y, p)
+        return 0, "none", "none", "none", "none", 0
+    share = 100 * len(y) * mse(y, p) / (4128 * mse(Y_TEST, LINEAR))
+    return len(y), y.mean() - p.mean(), mae(y, p), rmse(y, p), 100 * mape(y, p), share
 
 
 def overfitting(degree, rows, noise):

@@ -10,9 +10,12 @@ from itertools import product
 
 import numpy as np
 import pytest
-from explorer_numbers import assert_numbers
+from explorer_numbers import LINEAR, Y_TEST, assert_numbers
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
 
 from errorlab import explorers
+from errorlab.display.style import TOO_HIGH, TOO_LOW
 from errorlab_tools.course.site.frames import write_frames
 
 each = pytest.mark.parametrize("name", explorers.__all__)
@@ -79,10 +82,13 @@ def test_a_frame_does_not_depend_on_the_one_before(name):
 
 
 @each
-def test_the_first_frame_comes_with_the_explorer(name):
+def test_a_first_move_needs_no_request(name):
     explorer = built(name)
-    (frame,) = explorer.setup()["first"].values()
-    assert frame["numbers"] == list(explorer.numbers_at().values())
+    setup = explorer.setup(steps_ahead=1)
+    for parameter, position in zip(explorer.controls, setup["start"], strict=True):
+        for value in explorer.controls[parameter].values[max(position - 1, 0) : position + 2]:
+            state = explorer.states.index(explorer.start | {parameter: value})
+            assert str(state) in setup["first"]
 
 
 def test_a_ring_runs_along_its_track_and_stays_on_the_chart():
@@ -115,6 +121,24 @@ def test_nothing_leaves_an_axis_that_has_no_limits_of_its_own(name):
                     (left, right), (low, high) = ax.get_xbound(), ax.get_ybound()
                     assert not (ax.get_autoscalex_on() and np.any((x < left) | (x > right)))
                     assert not (ax.get_autoscaley_on() and np.any((y < low) | (y > high)))
+
+
+def test_the_maps_colours_are_as_common_as_the_rows():
+    explorer = explorers.price_bands()
+    explorer.numbers_at(band="1 to 2", split="True value")
+    figure = explorer.picture.figures[0]
+    figure.set_dpi(300)
+    figure.set_frameon(True)
+    FigureCanvasAgg(figure).draw()
+    for artist in explorer.artists[0]:
+        figure.draw_artist(artist)
+    pixels = np.asarray(figure.canvas.buffer_rgba())[:, :, :3] / 255
+    high, low = (
+        np.sum(np.abs(pixels - to_rgb(look["color"])).max(axis=2) < 0.1)
+        for look in (TOO_HIGH, TOO_LOW)
+    )
+    band = (Y_TEST > 1) & (Y_TEST <= 2)
+    assert high / (high + low) == pytest.approx(np.mean(LINEAR[band] > Y_TEST[band]), abs=0.08)
 
 
 def test_the_files_for_a_page_hold_the_frames_that_a_notebook_gets(tmp_path):

@@ -79,9 +79,7 @@ def test_a_weighted_interval_is_as_wide_as_a_plain_bootstraps(name):
     assert estimate.high - estimate.low == approx(2 * 1.96 * np.std(resampled), rel=0.3)
 
 
-@pytest.mark.parametrize(
-    "name", sorted(PEERS.keys() - {"Median absolute error", "R²", "sMAPE", "Huber loss"})
-)
+@pytest.mark.parametrize("name", sorted(PEERS.keys() - {"Median absolute error", "R²"}))
 def test_no_constant_beats_the_baseline(name):
     y, weights = np.exp(Y / 30), np.arange(300) % 4
     best = min(PEERS[name](y, np.full(300, c), sample_weight=weights) for c in y[::6])

@@ -4,6 +4,7 @@ A state is one value for every control. States are numbered in the order of `ite
 A frame is a state's numbers, and a piece of SVG for each artist that moves.
 """
 
+import math
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from inspect import signature
@@ -109,16 +110,19 @@ class Explorer:
         sets = [list(self.controls).index(handle.sets)] if handle.sets else places["of"]
         return {"panel": self.panels.index(ax), "sets": sets, "places": places}
 
-    def setup(self) -> Json:
-        """What the script starts with. It asks for more frames once the explorer is in view."""
+    def setup(self, steps_ahead: int = 0) -> Json:
+        """What the script starts with, including the frames so many steps from the start."""
+        start = [control.values.index(control.start) for control in self.controls.values()]
+        positions = product(*(range(len(control.values)) for control in self.controls.values()))
+        near = [n for n, at in enumerate(positions) if math.dist(at, start) <= steps_ahead]
         return {
-            "start": [control.values.index(control.start) for control in self.controls.values()],
+            "start": start,
             "controls": [
                 {"texts": control.texts, "limits": control.limits and self.table(control.limits)}
                 for control in self.controls.values()
             ],
             "handles": list(map(self.handle_setup, self.handles)),
-            "first": self.frames([self.states.index(self.start)]),
+            "first": self.frames(near),
         }
 
     def html(self) -> str:
@@ -141,4 +145,5 @@ class Explorer:
             "image/png": self.picture._repr_png_(),
             "text/plain": repr(self),
         }
-        return in_notebook(self.html(), self.setup(), still, self.reply)
+        # With the frames next to the start at hand, a first move never waits.
+        return in_notebook(self.html(), self.setup(steps_ahead=1), still, self.reply)

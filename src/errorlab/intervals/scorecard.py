@@ -26,7 +26,7 @@ from errorlab.plots.diagnosis import residual_views
 ALWAYS_SHOWN = ["MSE", "RMSE", "MAE", MEDIAN, "MAPE"]
 CONSTANT_NOTE = (
     "The baseline predicts one constant for all rows: their mean for MSE, RMSE and R², the best "
-    "constant for MAPE, RMSLE and the pinball loss, and their median for any other metric."
+    "constant for MAPE, sMAPE, RMSLE and the Huber and pinball losses, and otherwise their median."
 )
 
 

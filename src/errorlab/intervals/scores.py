@@ -92,6 +92,16 @@ def all_metrics(
     mse = Metric("MSE", lambda p: (y - p) ** 2, squared, "the mean", lambda: mean)
     mae = Metric("MAE", lambda p: abs(y - p), unit, "the median", lambda: rows.quantile(y, 0.5))
     percentage = replace(mae, unit="", in_percent=True)
+
+    def searched(name: str, cost: Callable[[Floats], Floats], like: Metric) -> Metric:
+        """No formula gives its best constant, so the best of the percentiles stands for it."""
+
+        def constant() -> float:
+            candidates = np.percentile(y, range(101))
+            return min(candidates, key=lambda value: rows.shares @ cost(np.full(len(y), value)))
+
+        return replace(like, name=name, cost=cost, guess="the best constant", constant=constant)
+
     every = [
         mse,
         replace(mse, name="RMSE", unit=unit, finish=math.sqrt),
@@ -99,12 +109,10 @@ def all_metrics(
         mae,
         replace(mae, name=MEDIAN),
         replace(mae, name="MASE", unit="", cost=lambda p: abs(y - p) / metrics.usual_step(y_train)),
-        replace(
-            mae,
-            name="Huber loss",
-            unit=squared,
-            cost=lambda p: metrics.huber_costs(y, p, delta),
-            setting=f" at δ = {delta}",
+        searched(
+            "Huber loss",
+            lambda p: metrics.huber_costs(y, p, delta),
+            replace(mse, setting=f" at δ = {delta}"),
         ),
         replace(
             percentage,
@@ -113,7 +121,7 @@ def all_metrics(
             guess="the best constant",
             constant=lambda: metrics.best_constant_for_mape(y, sample_weight=rows.shares),
         ),
-        replace(percentage, name="sMAPE", cost=partial(metrics.smape_costs, y)),
+        searched("sMAPE", partial(metrics.smape_costs, y), percentage),
         replace(percentage, name="WAPE", size=abs(y)),
         Metric(
             "RMSLE",

@@ -164,7 +164,7 @@ def test_check_shows_a_student_their_own_progress(tmp_path):
     write(tmp_path, {"solutions/ex2.ipynb": SOLUTIONS[1], "numpy.py": "raise SystemExit(3)"})
     result = errorlab("check", cwd=tmp_path)
     assert "Metrics by hand: 18 of 20" in result.stdout, result.stderr
-    assert "18 of 20 points." in result.stdout
+    assert "Total: 18 of 20, for exercise 1." in result.stdout
     assert f"Hand in: {tmp_path / 'my-course/exercises/ex1_by_hand.ipynb'}" in result.stdout
     assert "[red]" in result.stdout and "\x1b" not in result.stdout
 
@@ -196,9 +196,9 @@ def test_bad_options_get_a_message_and_write_nothing(tmp_path, options, cause):
 def test_check_works_inside_the_course_and_names_the_copy_that_counts(tmp_path):
     assert errorlab("start", "--no-launch", cwd=tmp_path).returncode == 0
     exercises = tmp_path / "my-course/exercises"
-    assert "ex1_by_hand.ipynb has no answers" in errorlab("check", cwd=exercises).stdout
+    assert "no answers yet in exercises 1, 2" in errorlab("check", cwd=exercises).stdout
     done = ex1(last=[markdown("Squares weigh more.", "answer-1")])
     write(exercises, {"old/ex1_by_hand.ipynb": done})
     said = errorlab("check", cwd=exercises.with_name("notebooks")).stdout
     assert f"Hand in: {exercises / 'old/ex1_by_hand.ipynb'}" in said and "of 100" not in said
-    assert "No written answer" not in said
+    assert "Written answer found, for a person to read: Squares weigh more." in said

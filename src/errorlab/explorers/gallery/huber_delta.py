@@ -49,6 +49,7 @@ def huber_delta() -> Explorer:
         handles=[
             Handle(left, lambda delta: (delta, 20)),
             Handle(left, on_loss, sets="residual", track=huber),
+            Handle(right, lambda delta: (delta, -5)),
             Handle(right, on_pull, sets="residual", track=huber),
         ],
         delta=slider("δ (minutes)", 0.25, 6, 2, 0.25),
