@@ -65,7 +65,7 @@ def test_mistakes_fail_and_are_named(verdict, name, mistake, answer):
         (
             "mape_above",
             "return MAPE(y[y >= t], p[y >= t])",
-            ["wrong-comparison", "not-percent"],
+            ["at-or-above", "fraction-not-percent"],
         ),
         (
             "cv_rmse",

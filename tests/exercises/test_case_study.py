@@ -69,7 +69,7 @@ def test_the_published_solution_with_another_name_earns_under_half(names, capsys
 
 def test_an_untouched_copy_is_not_attempted_and_adds_nothing_to_the_maximum():
     said = errorlab("check", ROOT / "exercises").stdout
-    assert "0 of 0 points" in said and "wrong" not in said
+    assert "no answers yet" in said and "wrong" not in said
 
 
 def test_a_name_is_the_same_however_it_is_typed():

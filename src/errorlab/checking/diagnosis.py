@@ -37,6 +37,7 @@ from errorlab.checking.tasks import Choice, Function, Task, Value
 from errorlab.checking.trials import steps_of, trials_on
 from errorlab.checking.verdicts import Cause, Status
 
+COMMA = Cause("decimal-comma", "In Python a comma makes a pair. Write decimals with a point.")
 NO_QUOTES = Cause("missing-quotes", "Without quotes, Python takes a word for a variable's name.")
 DATA_CHANGED = Cause(
     "data-changed",
@@ -75,6 +76,8 @@ class Diagnosis:
         if said := said_by_error(answer, "causes") or self.in_what_it_used(task):
             return said
         code = re.sub("#.*", "", cell_of(task.name, self.namespace))
+        if answer.results[0].shape == [2] and re.search(rf"(?m)^{task.name} = -?\d+,\d+ *$", code):
+            return [COMMA]
         if isinstance(task, Choice):
             return in_choice(task, answer, code)
         if isinstance(task, Value | Function):
@@ -167,13 +170,14 @@ class Inquiry:
         cases = cases_for(task, self.seed)
         # Among hundreds of pairs of slips, one would match two decimals by chance.
         typed = partial(same_or_rounded, decimals=task.decimals if slips == 1 else None)
-        agree = same if self.answer.called else typed
-        return [
-            [Cause(slip.name, slip.message) for slip in made]
-            for form, made in forms_with(slips, task.right, cases[0])
-            if all(re.search(slip.sign, self.code) for slip in made)
-            and all(map(agree, results, map(partial(reference, form), cases)))
-        ]
+        found = []
+        for form, made in forms_with(slips, task.right, cases[0]):
+            slack = made[0].slack
+            agree = partial(same, slack=slack) if slack or self.answer.called else typed
+            is_shown = all(re.search(slip.sign, self.code) for slip in made)
+            if is_shown and all(map(agree, results, map(partial(reference, form), cases))):
+                found.append([Cause(slip.name, slip.message) for slip in made])
+        return found
 
     def wrong_workings(self) -> tuple[list[Cause], list[list[Cause]]]:
         """The one that the answer follows on every input, and those that only give its number."""

@@ -21,8 +21,15 @@ from errorlab.checking.verdicts import Cause
 from errorlab.display.wording import count
 
 MOST_STEPS = 6
+NAN = Cause(
+    "nan",
+    "NaN and infinity come from dividing by zero, from the root of a negative number, from a "
+    "missing value, or from the mean of no rows.",
+)
 WRONG_KINDS = {
     Kind.TEXT: Cause("not-a-number", "That is text. Numbers take no quotes, unit or % sign."),
+    Kind.SET: Cause("set", "Curly brackets make a set, which has no order. Use square ones."),
+    Kind.DICTIONARY: Cause("dictionary", "That is a dictionary. Give the plain numbers, in order."),
     Kind.NOTHING: Cause("no-return", "`print` gives `None`, as does a function with no `return`."),
 }
 ROUNDED = Cause("rounded", "That is rounded too far to be sure of. Give more digits.")
@@ -166,6 +173,8 @@ def of_any_answer(key: Key, answer: Answer) -> list[Cause]:
         amount = "many" if given > due else "few"
         message = f"That is {count(given, 'number')}, which is too {amount}."
         return [Cause(f"too-{amount}", f"{message} It should be {key.task.wanted}.")]
+    if not all(map(math.isfinite, got.numbers)):
+        return [NAN]
     if answer.results.count(got) > 2:
         return [Cause("constant", "It gives that for every input. Compute it from the arguments.")]
     if not answer.called:

@@ -19,12 +19,14 @@ class Slip:
     """A wrong form. A student whose results match its results has made this slip.
 
     `sign` is a pattern that their code must show too, where the numbers could be a coincidence.
+    `slack` is a relative tolerance, where the results depend on the student's seed.
     """
 
     name: str
     wrong: Form
     message: str
     sign: str = ""
+    slack: float = 0
 
 
 class Step:

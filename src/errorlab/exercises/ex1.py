@@ -20,6 +20,8 @@ signs = Step(
     np.positive,
     Slip("sign-reversed", np.negative, "That is prediction minus truth. Start from the truth."),
     Slip("signs-dropped", np.abs, "Those are the sizes of the misses. A residual keeps its sign."),
+    Slip("already-squared", np.square, "Those are the squares, which are the next step."),
+    Slip("row-left-out", lambda r: r[r != 0], "A perfect row has a residual too. List all four."),
 )
 whole_mae = Step(mae, Slip("rmse-not-mae", rmse, "That is RMSE. MAE squares nothing."))
 ROUNDED_EARLY = Slip(

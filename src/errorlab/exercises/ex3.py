@@ -4,15 +4,38 @@ from typing import Any
 
 import numpy as np
 
+from errorlab.checking.slips import Slip, Step
 from errorlab.checking.tasks import Case, Choice, Exercise, Function, Value
 from errorlab.datasets import california_predictions
 from errorlab.exercises.formulas import mape_percent, rows
 from errorlab.vectors import Floats
 
+kept = Step(
+    lambda y, p, t: y > t,
+    Slip(
+        "at-or-above",
+        lambda y, p, t: y >= t,
+        "It keeps rows exactly at the threshold. Above means `>`, not `>=`.",
+    ),
+    Slip(
+        "filter-on-prediction",
+        lambda y, p, t: p > t,
+        "It picks rows by their prediction. Go by the truth alone.",
+    ),
+)
+counted = Step(
+    lambda value, keep: value,
+    Slip(
+        "full-n",
+        lambda value, keep: value * keep.mean(),
+        "It divides by the count of all rows. Count only those that are kept.",
+    ),
+)
+
 
 def mape_above(y_true: Floats, y_pred: Floats, threshold: float = 1) -> Any:
-    keep = y_true > threshold
-    return mape_percent(y_true[keep], y_pred[keep])
+    keep = kept(y_true, y_pred, threshold)
+    return counted(mape_percent(y_true[keep], y_pred[keep]), keep)
 
 
 def threshold_cases(rng: np.random.Generator) -> list[Case]:
@@ -65,7 +88,7 @@ TASKS = [
         wanted="one number, in percent",
         inputs=california_predictions,
         working="mape_all = 100 * np.mean(abs(1 - y_pred / y_test))",
-        right=mape_percent,
+        right=Step(mape_percent, Slip("filtered", mape_above, "That leaves out cheap areas.")),
         builds_on=[MAPE_PERCENT],
         hints=[
             "One of your two functions uses every row.",

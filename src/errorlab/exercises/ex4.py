@@ -11,6 +11,7 @@ from errorlab.datasets import load_california
 from errorlab.exercises.formulas import linear, rows, score
 from errorlab.vectors import Floats
 
+SHUFFLED = "That comes from shuffled folds. Keep the rows in order: pass the plain number as `cv`."
 error = score("rmse")
 returned = Step(
     np.positive,
@@ -19,6 +20,7 @@ returned = Step(
         np.negative,
         "They are negative, as a scorer returns them. Flip the sign.",
     ),
+    Slip("mean-not-folds", np.mean, "That is the folds' mean, which hides their spread."),
 )
 
 
@@ -78,7 +80,11 @@ TASKS = [
     of_the_scores(
         name="cv_mean",
         wanted="one number, the mean of the five RMSEs",
-        right=np.mean,
+        right=Step(
+            np.mean,
+            Slip("median", np.median, "That is the middle fold's score, not the mean of all five."),
+            Slip("shuffled", lambda _: 0.729, SHUFFLED, "[Ss]huffle", slack=0.008),
+        ),
         working="cv_mean = np.mean(scores)",
         hints=[
             "Start from the five scores of a `LinearRegression` on all of `X` and `y`.",
@@ -88,7 +94,7 @@ TASKS = [
     of_the_scores(
         name="cv_std",
         wanted="one number, the standard deviation of the five RMSEs",
-        right=np.std,
+        right=Step(np.std, Slip("variance", np.var, "That is the variance. Take its root.")),
         also_right=[partial(np.std, ddof=1)],
         working="cv_std = np.std(scores)",
         hints=[

@@ -43,6 +43,11 @@ mean = Step(
     ),
     Slip("n-minus-one", lambda costs: costs.sum() / (costs.size - 1), N_MINUS_ONE),
     Slip(
+        "not-combined",
+        np.positive,
+        "The rows are never combined, so each has its own number. Take their mean.",
+    ),
+    Slip(
         "last-term-divided",
         lambda costs: costs[:-1].sum() + costs[-1] / costs.size,
         "`/` comes before `+`, so only the last term is divided. Put the sum in brackets.",
@@ -71,6 +76,10 @@ root = Step(
         lambda value, costs: value / 2,
         "That halves the MSE, as `** 1/2` does without brackets. Take its root.",
     ),
+)
+no_root = Step(
+    np.positive,
+    Slip("extra-root", np.sqrt, "A root is taken at the end, which this metric does not have."),
 )
 
 share = Step(
@@ -101,7 +110,7 @@ scored_on = Step(
 
 
 def mse(y_true: Floats, y_pred: Floats) -> Any:
-    return mean(square(y_true - y_pred))
+    return no_root(mean(square(y_true - y_pred)))
 
 
 def rmse(y_true: Floats, y_pred: Floats) -> Any:
@@ -110,7 +119,7 @@ def rmse(y_true: Floats, y_pred: Floats) -> Any:
 
 
 def mae(y_true: Floats, y_pred: Floats) -> Any:
-    return mean(size(y_true - y_pred))
+    return no_root(mean(size(y_true - y_pred)))
 
 
 def mape_percent(y_true: Floats, y_pred: Floats) -> Any:

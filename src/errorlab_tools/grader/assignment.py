@@ -161,8 +161,7 @@ def changes(before: Record, now: Record, roll: Roll) -> tuple[Points, Points]:
     for id, points in before.points.items():
         if points is not None:
             after = next((now.points[student.id] for student in roll.meant_by(id)), None)
-            if after is None or round(after / now.maximum - points / before.maximum, 6) < 0:
-                falls[id] = after
-            elif after > points:
-                rises[id] = after
+            gain = -1 if after is None else round(after / now.maximum - points / before.maximum, 6)
+            if gain:
+                (falls if gain < 0 else rises)[id] = after
     return falls, rises

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from errorlab.display.wording import printable
 
+# Between spaces and punctuation. \w would lose the vowel signs of Hindi or Thai.
+WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u2010-\u201f·]+")
 ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -27,7 +29,7 @@ def spellings(*names: str) -> Iterator[str]:
     """With the surname first or last, and without accents: "ruizana" and "anaruiz"."""
     for name in names:
         bare = ACCENT.sub("", unicodedata.normalize("NFKD", name))
-        words = re.findall(r"[^\W_]+", bare.casefold())
+        words = WORD.findall(bare.casefold())
         for turn in range(1 if re.search(r"\d", name) else len(words)):  # 12_34 is not 34_12.
             yield "".join(words[turn:] + words[:turn])
 

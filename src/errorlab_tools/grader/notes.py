@@ -54,6 +54,12 @@ class Say(StrEnum):
         "An earlier version of errorlab put {file} here for a number in its name. It may be "
         "another student's.",
     )
+    PERHAPS_MOVED = (
+        "who-perhaps-moved",
+        HOLD,
+        "{file} has gone, and its notebook is now under another name. If you moved it, give that "
+        "path again, and give it as --forget too.",
+    )
     PERHAPS_SPLIT = (
         "who-perhaps-split",
         REVIEW,
@@ -139,7 +145,7 @@ class Say(StrEnum):
         HOLD,
         "Points are missing that the unreadable file might have earned.",
     )
-    TOO_MANY_NOTEBOOKS = "mark-too-many", HOLD, "Only the first {most} notebooks were run."
+    TOO_MANY_NOTEBOOKS = "mark-too-many", HOLD, "No more than {most} notebooks were run."
     BETTER_COUNTS = (
         "mark-better-counts",
         HOLD,

@@ -227,6 +227,11 @@ def test_a_moodle_groups_number_is_not_taken_for_a_participants(fill, tmp_path):
     assert "_24_" not in str(zipfile.ZipFile(tmp_path / "out/feedback.zip").namelist())
 
 
+def test_full_title_rows_above_a_worksheet_are_passed_over(fill):
+    titled = "Course,STAT301,Term,Autumn\nWeek 1,,,\n" + MOODLE.lstrip("\ufeff")
+    assert marks_in(fill(MOODLE_ZIP, titled)[0]) == {"21": "10", "22": "8.5", "23": "9"}
+
+
 def test_a_translated_column_that_is_not_sure_is_asked_for(fill):
     sheet = GERMAN.replace("Feedback als Kommentar", "Lernziele")
     assert "Automatic" not in fill(MOODLE_ZIP, sheet)[0]
@@ -303,7 +308,6 @@ def test_moodle_round_trip(fill, sheet, excel):
         (CANVAS.replace('Mo"', "Mo"), "Errors", "quotation mark"),
         ("a,b\n1,2\n", None, "not a Canvas export"),
         (MOODLE.replace("Maximum Grade", "Scale").replace("10.00", "Good"), None, "not on a scale"),
-        (MOODLE, "Errors", "Omit --column"),
         (GERMAN.replace("10.00", "gut"), None, "Cannot tell which column"),
         (MOODLE, None, "Nobody who handed in"),
         (MOODLE.replace("Participant 2", "Participant 1"), None, "Nobody who handed in"),

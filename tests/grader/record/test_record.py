@@ -18,6 +18,7 @@ from helpers import (
     students_in,
     table,
     write,
+    zipped,
 )
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -119,8 +120,12 @@ def test_a_held_file_that_is_renamed_leaves_no_row_behind(tmp_path, grade):
     assert points_in(tmp_path / "out") == {"47": 20}
 
 
-def test_a_notebook_that_is_moved_out_of_the_wrong_folder_leaves_that_student(tmp_path, grade):
-    write(tmp_path, {"in/bo/a.ipynb": PART, "emailed/bo/a.ipynb": FULL})
+@pytest.mark.parametrize("sent", [{"bo/a.ipynb": FULL}, {"bo/a.zip": zipped({"a.ipynb": FULL})}])
+def test_a_notebook_that_is_moved_out_of_the_wrong_folder_leaves_that_student(
+    tmp_path, grade, sent
+):
+    write(tmp_path, {"in/bo/a.ipynb": PART})
+    write(tmp_path / "emailed", sent)
     lists = grade("in", "emailed", exercises=[1]).results.lists
     assert [*lists] == ["A later attempt replaced an earlier one"]
     (tmp_path / "emailed/bo").rename(tmp_path / "emailed/cy")
@@ -291,6 +296,31 @@ def test_an_old_loose_files_owner_gets_no_file_of_that_name_from_a_folder(
     grade("loose", out="week2")
     before = {id: row["points"] for id, row in second_release["week2"].items()}
     assert points_in(tmp_path / "week2") == before | {"cy": 20}
+
+
+@pytest.fixture
+def mixed(tmp_path):
+    """Zips, sections and loose files, and the results that commit b6d49b2 made of them."""
+    zipfile.ZipFile(ROOT / "tests/grader/second_results_mixed.zip").extractall(tmp_path)
+    record, moved = tmp_path / "out/record.json", json.dumps(tmp_path.resolve().as_posix())[:-1]
+    record.write_text(record.read_text("utf-8").replace('"/sample', moved), "utf-8")
+    return points_in(tmp_path / "out")
+
+
+def test_the_second_releases_zips_sections_and_late_files_keep_their_owners(tmp_path, grade, mixed):
+    assert mixed == {"ana": 20, "bo": 18, "cy": 16, "di": 20, "ed": 18, "flo": 16}
+    assert not any(mark.held for mark in grade("zips", "sections", "loose").results.marks)
+    assert points_in(tmp_path / "out") == mixed
+    write(tmp_path, {"zips/gus.zip": zipped({"ex1_by_hand.ipynb": PART})})
+    write(tmp_path, {"zips/bo.zip": zipped({"ex1_by_hand.ipynb": FULL})})
+    grade("zips")
+    assert points_in(tmp_path / "out") == mixed | {"bo": 20, "gus": 18}
+
+
+def test_an_old_notebook_that_may_have_been_moved_holds_its_first_owner(tmp_path, grade, mixed):
+    (tmp_path / "zips/ana.zip").rename(tmp_path / "zips/hal.zip")
+    assert [mark.id for mark in grade("zips").results.marks if mark.held] == ["ana"]
+    assert grade("zips", forget=["zips"]).falls == {"ana": None}
 
 
 @pytest.fixture

@@ -202,3 +202,22 @@ def test_check_works_inside_the_course_and_names_the_copy_that_counts(tmp_path):
     said = errorlab("check", cwd=exercises.with_name("notebooks")).stdout
     assert f"Hand in: {exercises / 'old/ex1_by_hand.ipynb'}" in said and "of 100" not in said
     assert "Written answer found, for a person to read: Squares weigh more." in said
+
+
+def test_an_endless_function_costs_the_limit_once(tmp_path, grade):
+    """Each call notes how much CPU time it was given."""
+    loop = """import time
+def compute_mse(a, b):
+    start = time.process_time()
+    try:
+        turns = 0
+        while True:
+            turns += 1
+    finally:
+        times.append(round(time.process_time() - start))"""
+    calls = ["compute_mse(1, 2)"] * 5
+    cells = ex1("times = []", compute_mse=loop, last=[*calls, "ex1_explanation = str(times)"])
+    grade(write(tmp_path / "in", {"ann/a.ipynb": cells}), exercises=[1], seconds=2)
+    # On a busy machine the first call may end its process instead, and then it notes nothing.
+    first, *later = json.loads(students_in(tmp_path / "out")["ann"]["written"]["1"])
+    assert first == 2 and set(later) == {0}

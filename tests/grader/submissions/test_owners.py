@@ -265,6 +265,22 @@ def test_only_a_whole_id_or_name_joins_a_student(tmp_path, book, file, is_anas):
         assert "a folder named with the student's id" in holder.doubt.sentence()
 
 
+def test_vowel_signs_tell_two_names_apart(tmp_path):
+    write(tmp_path, {"in/राम शर्मा/a.ipynb": NB, "in/रमा शर्मा/a.ipynb": NB})
+    students = intake([tmp_path / "in"], book="Student,ID,Section,Errors (7)\nराम शर्मा,1,A,\n")
+    assert {s.id: (len(s.files), bool(s.doubt)) for s in students} == {
+        "1": (1, False),
+        "रमा शर्मा": (1, True),
+    }
+
+
+def test_lessons_and_copies_do_not_use_up_a_students_notebooks(tmp_path, grade):
+    files = {f"{n}/ann/{path.name}": path for n in "abcd" for path in LESSONS}
+    write(tmp_path, files | {f"d/ann/work{n}.ipynb": NB for n in range(60)})
+    (mark,) = grade(*"abcd", exercises=[1]).results.marks
+    assert (mark.points, mark.held) == (20, False)
+
+
 def test_a_file_that_names_nobody_beside_others_is_held(tmp_path):
     ed, nameless = from_zip(tmp_path, {"ed_ex2.ipynb": EX2, "ex1_by_hand.ipynb": NB})
     assert not ed.doubt and "does not say whose" in nameless.doubt.sentence()

@@ -66,6 +66,8 @@ def test_other_places():
         lambda cell: [cell | {"source": ["# It is\n# so.\n", *cell["source"]]}]
     )
     assert written(comment) == {1: "It is\nso."}
+    unfilled = first_release_with(lambda cell: [cell | {"source": "# So.\nex1_explanation = ..."}])
+    assert written(unfilled) == {1: "So."}
     assert written(ex1(markdown("Just this.", "answer-1"))) == {1: "Just this."}
     assert written(ex1(markdown("Your answer to exercise 1: this."))) == {1: "this."}
     assert written(ex1(r"ex1_explanation = 'It\'s \times 2'  # done")) == {1: r"It's \times 2"}

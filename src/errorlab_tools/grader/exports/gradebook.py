@@ -13,6 +13,8 @@ from errorlab_tools.grader.scheme import neat
 # Only what lies between these is ever replaced, so the instructor's own comments stay.
 OUR_FEEDBACK = re.compile(r"(<p>)?Automatic feedback:.*End of automatic feedback\.(</p>)?", re.S)
 LAST_ZEROS = re.compile(r"\.0*$|(\.\d*?[1-9])0+$")
+NOTHING = "Handed in nothing"
+UNMARKED = "Kept out of the gradebook until their written answers are marked"
 CHANGED = "Marks in the gradebook that this copy changes (was one of them an appeal?)"
 LOWERED = "Lowered to the maximum, as Moodle skips anything higher"
 ZERO = "Given 0, which some versions of Moodle drop: look at these after the upload"
@@ -24,8 +26,8 @@ def fill(book: Gradebook, marks: list[Mark], lists: Lists) -> bytes:
     for mark in marks:
         row = list(mark.entry.cells)
         before = row[book.column].strip() if row else ""
-        if reason := why_left(mark, folded(before)):
-            lists[reason][mark] = ""
+        if reason := why_left(mark, folded(before), lists):
+            lists[reason].setdefault(mark, "")
             continue
         share = (mark.points or 0) / mark.scheme.maximum
         if book.platform == Layout.MOODLE and not 0 < share <= 1:
@@ -42,13 +44,14 @@ def fill(book: Gradebook, marks: list[Mark], lists: Lists) -> bytes:
     return replace(book.sheet, rows=book.sheet.rows + filled).to_bytes()
 
 
-def why_left(mark: Mark, before: str) -> str:
+def why_left(mark: Mark, before: str, lists: Lists) -> str:
     reasons = {
         "Not on the list": not mark.entry.id,
         "Excused or not assigned, and left so": before in ("ex", "excused", "n/a"),
         "Locked in Moodle, and left unchanged": mark.entry.locked,
+        NOTHING: mark in lists.get(NOTHING, {}),
         "No mark yet, and left unchanged in the gradebook": not mark.has_mark,
         "Kept out of the gradebook until settled in adjustments.csv (0 will do)": mark.in_doubt,
-        "Kept out of the gradebook until their written answers are marked": mark.unmarked,
+        UNMARKED: mark.unmarked,
     }
     return next(filter(reasons.get, reasons), "")

@@ -8,7 +8,7 @@ from errorlab.display.wording import numbered
 from errorlab_tools.authoring.solutions import files_of
 from errorlab_tools.grader.exports import pages, report, tables
 from errorlab_tools.grader.exports.archives import archive_of
-from errorlab_tools.grader.exports.gradebook import fill
+from errorlab_tools.grader.exports.gradebook import NOTHING, UNMARKED, fill
 from errorlab_tools.grader.gradebooks.model import Gradebook
 from errorlab_tools.grader.marking.marks import Lists, Mark, Standing
 from errorlab_tools.grader.notes import Say
@@ -64,15 +64,14 @@ def lists_of(marks: list[Mark]) -> Lists:
     lists: Lists = defaultdict(dict)
     for mark in marks:
         if mark.unmarked:
-            lists["Written answers to mark"][mark] = numbered(mark.unmarked)
+            lists[UNMARKED][mark] = numbered(mark.unmarked)
         if mark.own_points and mark.has_mark:
-            lists["Adjusted"][mark] = (
-                f"from {mark.unadjusted or 0} to {mark.points} of {mark.scheme.maximum}"
-            )
+            before = "no mark" if mark.unadjusted is None else mark.unadjusted
+            lists["Adjusted"][mark] = f"from {before} to {mark.points} of {mark.scheme.maximum}"
         if mark.late and not mark.own_points:
             lists["Late, with no points taken off"][mark] = ""
         if any(note.kind == Say.LATER_COUNTS for note in mark.noted):
             lists["A later attempt replaced an earlier one"][mark] = ""
         if mark.standing == Standing.NO_SUBMISSION and not mark.has_mark:
-            lists["Handed in nothing"][mark] = ""
+            lists[NOTHING][mark] = ""
     return lists

@@ -23,9 +23,10 @@ NO_COMMENTS = "No comments were filled in. If a column takes them, name it with 
 
 
 def is_worksheet(sheet: Sheet) -> bool:
-    """A full row of titles, with nothing but participants below it."""
-    below = (row[0] for _, row in sheet.numbered() if row[0])
-    return sum(map(bool, sheet.titles)) >= 4 and bool(PARTICIPANT.fullmatch(next(below, "")))
+    """In another language: a full row of titles, with nothing but participants below it."""
+    below = (PARTICIPANT.fullmatch(row[0]) for _, row in sheet.numbered() if row[0])
+    is_full = sum(map(bool, sheet.titles)) >= 4
+    return is_full and (sheet.titles[0] == "identifier" or bool(next(below, None)) and all(below))
 
 
 def read(sheet: Sheet, grade_title: str | None, feedback_title: str | None) -> Gradebook:
@@ -34,7 +35,7 @@ def read(sheet: Sheet, grade_title: str | None, feedback_title: str | None) -> G
     rows = {
         found[1]: row for _, row in sheet.numbered() if (found := PARTICIPANT.fullmatch(row[0]))
     }
-    column = grade_column(sheet, [*rows.values()], grade_title or ("grade" if english else ""))
+    column = grade_column(sheet, [*rows.values()], "grade" if english else grade_title)
     group = next(filter(GROUP_TITLE.fullmatch, titles), None)
     # With blind marking, the statuses stand where the names would.
     has_names = titles[1] != "status" and 2 * len({row[1] for row in rows.values()}) >= len(rows)
@@ -61,7 +62,7 @@ def read(sheet: Sheet, grade_title: str | None, feedback_title: str | None) -> G
     return Gradebook(Layout.MOODLE, returned, entries, column, maximum, feedback, ".", remarks)
 
 
-def grade_column(sheet: Sheet, rows: Table, named: str) -> int:
+def grade_column(sheet: Sheet, rows: Table, named: str | None) -> int:
     """The maximum is one number in every row, and comes straight after the grade."""
     columns = [
         i
@@ -77,7 +78,7 @@ def grade_column(sheet: Sheet, rows: Table, named: str) -> int:
     if len(columns) != 1:
         raise Refusal(
             f"Cannot tell which column of {sheet.name} is the grade. The assignment must be graded "
-            "in points, and not on a scale. Omit --column, or give it that column's own title."
+            "in points, and not on a scale. In a translated sheet, name the column with --column."
         )
     return columns[0]
 

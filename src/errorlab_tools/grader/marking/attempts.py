@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from errorlab.checking.answers import Answer, Kind, Result
@@ -86,12 +86,13 @@ class Judging:
         self, notebook: Notebook, scheme: Scheme, tasks: Mapping[str, Task], limits: Limits
     ) -> None:
         self.notebook, self.scheme, self.limits, self.report = notebook, scheme, limits, NO_REPORT
+        self.code = "\n".join(notebook.code)
         self.parts = [part for part in notebook.parts if part in scheme.parts]
         self.tasks = {name: tasks[name] for part in self.parts for name in part.points}
         self.computed = {  # Written answers that only a run can tell.
             name: part.key
             for part in self.parts
-            if (name := f"ex{part.key}_explanation") in "".join(notebook.code)
+            if (name := f"ex{part.key}_explanation") in self.code
         }
         self.verdicts = self.judged()
 
@@ -141,9 +142,12 @@ class Judging:
 
     def run(self, stamp: str) -> Run:
         written = {
+            # Where its cell failed, as it does without quotes, a marker gets the cell itself.
             key: got.text.translate(AS_TYPED).strip()
+            if got.kind == Kind.TEXT
+            else self.code_of(name)
             for name, key in self.computed.items()
-            if (got := self.answer(name).results[0]).kind == Kind.TEXT
+            if (got := self.answer(name).results[0]).kind in (Kind.TEXT, Kind.ERROR)
         } | self.notebook.written
         return Run(
             stamp,
@@ -174,12 +178,14 @@ class Judging:
         # Where a saved check shows the same verdict, the student's own machine did no better.
         if unconfirmed := as_code([name for name in lost if saved.get(name) != 0]):
             errors = [e for cell, e in problems.items() if not self.only_uses_colab(cell, e)]
-            errors += [error for name in lost for error in self.answer(name).errors]
-            if lacks := [error for error in errors if LACKS.intersection(error.error_types)]:
+            errors += [replace(e, line=e.line or n) for n in lost for e in self.answer(n).errors]
+            # An unknown name may be one that the star import of a missing package would bring.
+            kinds = {*LACKS, "NameError"} if "import *" in self.code else LACKS
+            if lacks := [error for error in errors if kinds.intersection(error.error_types)]:
                 yield told(Say.LOST_AFTER_LACK, lacks[0], names=unconfirmed)
             if any(problem.kind in STOPS for problem in problems.values()):
                 yield Say.LOST_AFTER_STOP.note(names=unconfirmed)
-        if part.solution and TASKS.keys() & lost and "use_tasks" not in "".join(self.notebook.code):
+        if part.solution and TASKS.keys() & lost and "use_tasks" not in self.code:
             yield Say.NOT_THE_RESIT.note()
         if unset := [name for name in lost if self.verdicts[name].status != Status.WRONG]:
             added = [text for text in self.notebook.prose if not_handed_out(text, part).strip()]
@@ -191,9 +197,9 @@ class Judging:
         return bool(ONLY_COLAB.fullmatch(line + rest))
 
     def remarks(self, attempt: Attempt, lost: list[str]) -> Iterator[Note]:
-        if any(map(PEEKING.search, self.notebook.code)):
+        if PEEKING.search(self.code):
             yield Say.PEEKING.note()
-        problems = self.report.problems.values()
+        problems = [p for p in self.report.problems.values() if LACKS.isdisjoint(p.error_types)]
         for problem in [problem for problem in problems if lost or problem.kind in STOPS][:5]:
             yield told(PROBLEMS.get(problem.kind, Say.ERROR), problem, **vars(self.limits))
         if retried := [name for name in attempt.verdicts if name in self.report.retried]:

@@ -18,8 +18,8 @@ DATA = re.compile(r"\.(csv|gz|toml|ya?ml|lock|cfg|npy|npz|pkl)$|^$", re.IGNORECA
 
 
 def to_run(files: list[HandIn], store: Store) -> list[Notebook]:
-    kept = [store.notebook(file.notebook) for file in files if file.is_kept]
-    return [notebook for notebook in kept[:MOST_NOTEBOOKS] if not notebook.is_lesson]
+    kept = dict.fromkeys(store.notebook(file.notebook) for file in files if file.is_kept)
+    return [notebook for notebook in kept if not notebook.is_lesson][:MOST_NOTEBOOKS]
 
 
 def mark_of(student: Student, runs: Mapping[str, Run], store: Store) -> Mark:
@@ -119,7 +119,7 @@ def missing(files: list[HandIn], mark: Mark, store: Store) -> Iterator[Note]:
     }
     if unreadable and (absent or not all(verdict.right for verdict in mark.verdicts.values())):
         yield Say.PERHAPS_TOO_LOW.note()
-    if sum(file.is_kept for file in mark.files) > MOST_NOTEBOOKS:
+    if len(to_run(files, store)) == MOST_NOTEBOOKS:
         yield Say.TOO_MANY_NOTEBOOKS.note(most=MOST_NOTEBOOKS)
     if lacking and (others := [*unread(files, notebooks, lacking)]):
         yield Say.UNREAD.note(exercises=numbered(lacking), files=others[:5])

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from errorlab_tools.grader import Layout
 from errorlab_tools.grader.marking.attempts import Run
 from errorlab_tools.grader.marking.doubts import Basis
+from errorlab_tools.grader.names import unseparated
 from errorlab_tools.grader.sandbox.protocol import Limits
 from errorlab_tools.grader.submissions.deliveries import Delivery, HandIn
 
@@ -72,15 +72,16 @@ class Record:
 
 
 def with_first_owners(given: list[HandIn], before: list[HandIn]) -> Iterator[HandIn]:
-    """0.2.0 read other owners from some paths. Its folders and loose files keep them."""
-    owners = {
-        file.contents[0] if file.owner.layout == Layout.FILES else file.owner.name: file.owner
-        for file in before
-        if file.arrival == 0 and not file.owner.layout.is_platform
-    }
+    """0.2.0 read other owners from some paths, such as "ana" from ana_hw1.ipynb. They stay."""
+    upgraded = [file for file in before if file.arrival == 0 and not file.owner.layout.is_platform]
+    by_name = {old.owner.name: old.owner for old in upgraded}
     for file in given:
-        *folders, name = file.name.split("/")
-        known = filter(
-            None, map(owners.get, [name] if file.owner.layout == Layout.FILES else folders)
-        )
-        yield replace(file, owner=next(known, file.owner))
+        names = [file.owner.name, *file.name.split("/")[:-1]]
+        names += [
+            old.owner.name
+            for old in upgraded
+            if (old.name == file.name or (old.notebook and old.contents == file.contents))
+            and not old.owner.doubt
+            and unseparated(old.owner.name) in unseparated(file.name)
+        ]
+        yield replace(file, owner=next(filter(None, map(by_name.get, names)), file.owner))

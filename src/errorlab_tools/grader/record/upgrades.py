@@ -67,7 +67,7 @@ def upgrade(record: Json, students: list[Json]) -> None:
     for delivery in record["deliveries"].values():
         for file in delivery["files"]:
             problem, notebook = file["problem"], file["notebook"]
-            file["problem"] = f"could not be read ({problem['kind']})" if problem else ""
+            file["problem"] = f"could not be read ({problem['kind'][5:]})" if problem else ""
             file["arrival"] = -1 if notebook.startswith(INHERITED) else 0
             keep_id(file["owner"], counted_for[notebook], set(record["points"]))
 

@@ -8,7 +8,6 @@ import linecache
 import os
 import random
 import re
-import signal
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -23,7 +22,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from errorlab.checking.answers import Kind, Result
-from errorlab.checking.observe import failure
+from errorlab.checking.observe import failure, shortened
+from errorlab_tools.grader.sandbox.clock import Clock
 from errorlab_tools.grader.sandbox.protocol import MOST_STOPS, OUT_OF_MEMORY, Job
 
 Found = TypeVar("Found")
@@ -32,13 +32,13 @@ SHELL: Any = InteractiveShell.instance(config=Config({"HistoryManager": {"enable
 
 class RunAll:
     def __init__(self, job: Job, log: IO[str]) -> None:
-        self.job, self.log = job, log
+        self.job, self.log, self.clock = job, log, Clock()
         self.namespace: dict[str, Any] = SHELL.user_ns
         self.problems: dict[int, Result] = {}  # What ended each cell that failed.
         self.values: dict[str, Any] = {}  # The answers, as last set.
         self.cells_of: dict[str, int] = {}  # Where that was.
         self.after_each_statement: Callable[[], None] = lambda: None
-        self.cell = self.statements = 0
+        self.cell, self.statements, self.line = 0, 0, ""
         self.problem: Result | None = None  # Of the present cell.
         # A kernel runs every cell inside an event loop. That is dear, and few notebooks notice.
         needs_a_loop = re.search("async|await", "".join(job.cells))
@@ -69,7 +69,7 @@ class RunAll:
         SHELL.execution_count = count + 1
         if plt.get_fignums():  # As a kernel does, once it has shown them.
             plt.close("all")
-        return self.problem or ended
+        return replace(ended, line=self.line) if ended else self.problem
 
     def run_cell(self) -> None:
         cell = self.job.cells[self.cell]
@@ -89,13 +89,15 @@ class RunAll:
 
     def step(self, name: str, action: Callable[[], Found]) -> Found | Result:
         """What some use of the notebook's code returns within the limits, or else how it failed."""
-        set_timer(self.job.limits.seconds)
+        found: Found | Result
+        self.clock.start(self.job.limits.seconds)
         try:
-            return self.begin(name) or action()
+            found = self.begin(name) or action()
         except BaseException as error:
-            return failure(error, self.namespace)
-        finally:
-            set_timer(60)  # What follows is the grader's own code.
+            found = failure(error, self.namespace)
+        rang = self.clock.rang
+        self.clock.start(60)  # What follows is the grader's own code.
+        return Result(Kind.TIMEOUT, f"{self.job.limits.seconds:g}") if rang else found
 
     def begin(self, step: str) -> Result | None:
         """How the step ended an earlier process, if it did. Then it must not be taken again."""
@@ -105,9 +107,10 @@ class RunAll:
     async def one_statement(self, code: CodeType, *args: Any, **options: Any) -> bool:
         """IPython calls this for each of a cell's statements, until one returns True."""
         self.statements += 1
+        first = min((line for *_, line in code.co_lines() if line), default=1)
+        self.line = shortened(linecache.getline(code.co_filename, first).strip())
         if stop := self.begin(f"cell {SHELL.execution_count}.{self.statements}"):
-            first = min((line for *_, line in code.co_lines() if line), default=1)
-            self.problem = replace(stop, line=linecache.getline(code.co_filename, first).strip())
+            self.problem = replace(stop, line=self.line)
             return True
         raised = await InteractiveShell.run_code(SHELL, code, *args, **options)
         self.after_each_statement()
@@ -123,12 +126,6 @@ class RunAll:
                 self.namespace[name] = before  # A leftover `...` never replaces an answer.
             else:
                 self.values[name], self.cells_of[name] = now, self.cell
-
-
-def set_timer(seconds: float) -> None:
-    """After this much CPU time, a signal ends the process. Windows has only the runner's clock."""
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def is_blank(value: Any) -> bool:

@@ -45,8 +45,8 @@ class Line:
 def run(job: Job, listen: Callable[[Line], None], processes: Processes, crowding: float) -> None:
     """`crowding` is the number of processes for each core.
 
-    A step that reaches a limit ends its process. Another then starts from the top and leaves that
-    step out, and `listen` is called again.
+    Where a step ends the process, another starts from the top and leaves that step out, and
+    `listen` is called again.
     """
     limits = job.limits
     patience = WALL_PER_CPU * limits.seconds * max(1, crowding)

@@ -7,10 +7,7 @@ answers the cell changes.
 import builtins
 import dis
 import getpass
-import linecache
-import signal
 import sys
-import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import wraps
@@ -30,14 +27,13 @@ from errorlab_tools.grader.sandbox.run_all import SHELL
 
 # Magics that install things, or set how a kernel shows, saves or reloads them.
 SETTINGS = ("conda", "mamba", "autoreload", "autosave", "clear", "config", "debug", "matplotlib")
-real_import, real_sleep = builtins.__import__, time.sleep
+real_import = builtins.__import__
 
 
 def install() -> None:
     for name in ("check", "hint", "worked", "use_tasks"):
         setattr(errorlab, name, nothing)
-    for name in ("train_and_test", "residual_histograms"):  # The exercises' figures.
-        setattr(plots, name, undrawn_if_last(getattr(plots, name)))
+    plots.train_and_test = plots.residual_histograms = nothing  # type: ignore[assignment]
     # `!command` and `%pip` raise no error in a kernel, and `exit()` lets its cell go on.
     SHELL.system = SHELL.ask_exit = SHELL.enable_gui = nothing
     SHELL.getoutput = lambda *_args, **_options: SList()
@@ -50,8 +46,6 @@ def install() -> None:
     sklearn.datasets.fetch_california_housing = fetch_california_housing
     builtins.__import__ = import_or_pretend  # type: ignore[assignment]
     builtins.input = getpass.getpass = nobody_there  # type: ignore[assignment]
-    if sys.platform != "win32":
-        time.sleep = sleep  # type: ignore[assignment]
     builtins.breakpoint = nothing  # type: ignore[assignment]
     magics = SHELL.magics_manager.magics
     for name in SETTINGS:
@@ -66,16 +60,6 @@ def nothing(*_args: object, **_options: object) -> None:
     pass
 
 
-def sleep(seconds: float) -> None:
-    """It counts as CPU time, and nobody waits for a sleep that would end after the limit."""
-    left, _ = signal.getitimer(signal.ITIMER_PROF)
-    if left > seconds > 0:
-        signal.setitimer(signal.ITIMER_PROF, left - seconds)
-    elif seconds > left > 0:
-        signal.raise_signal(signal.SIGPROF)
-    real_sleep(seconds)
-
-
 def nobody_there(*_args: object, **_options: object) -> str:
     raise EOFError("Nobody can type an answer during grading.")
 
@@ -88,20 +72,10 @@ def timed_once(timeit: Any) -> Callable[..., Any]:
     return stand_in
 
 
-def undrawn_if_last(draw: Callable[..., object]) -> Callable[..., object]:
-    """Where a cell ends with the figure, no answer can depend on drawing it."""
-
-    def stand_in(*args: object, **options: object) -> object:
-        caller = sys._getframe(1)
-        rest = "".join(linecache.getlines(caller.f_code.co_filename)[caller.f_lineno - 1 :])
-        is_last = rest.startswith("plots.") and "\n" not in rest.strip() and ";" not in rest
-        return object() if is_last else draw(*args, **options)
-
-    return stand_in
-
-
 class Missing:
     """A package that is not here, or a name from it. Any use raises the import's own error."""
+
+    __all__ = ()
 
     def __init__(self, error: ModuleNotFoundError, names: Sequence[str]) -> None:
         self._error = error
@@ -125,9 +99,7 @@ def import_or_pretend(
     try:
         return real_import(name, globals, locals, fromlist, level)
     except ModuleNotFoundError as error:
-        is_theirs = globals is SHELL.user_ns and not has_a_handler(sys._getframe(1))
-        # Nobody knows which names a star would have brought.
-        if not is_theirs or is_installed(name) or fromlist == ("*",):
+        if globals is not SHELL.user_ns or is_installed(name) or has_a_handler(sys._getframe(1)):
             raise
         return Missing(error, fromlist or name.split(".")[1:])
 

@@ -55,13 +55,13 @@ def read_notebook(data: bytes, scheme: Scheme) -> Notebook:
         cells = read_json(data)["cells"]
         for cell in cells:
             cell["source"] = "".join(cell.get("source", "")).replace("\r\n", "\n")
-            cell["tags"] = [*map(str, cell.get("metadata", {}).get("tags") or ())]
+            cell["tags"] = [*map(str, (cell.get("metadata") or {}).get("tags") or ())]
             if cell["cell_type"] == "code":
                 code.append(cell["source"])
             else:
                 prose.append(cell["source"])
             for output in cell.get("outputs") or ():
-                text = output.get("text") or output.get("data", {}).get("text/plain", "")
+                text = output.get("text") or (output.get("data") or {}).get("text/plain", "")
                 shown.append("".join(text))
     except Exception:  # Any part of it may be missing, or be of another kind.
         raise Unreadable("is cut short, damaged, or not a notebook") from None

@@ -81,7 +81,7 @@ class Roll:
         if len(ids) != 1:
             raise Refusal(
                 f"{where}: {who!r} fits {listed(ids[:10]) or 'no student'}. Use one id from "
-                "grades.csv or, if Excel rounds it, the name. If they have left, remove this row."
+                "grades.csv or, if Excel rounds it, the name. Change or remove a row for an old id."
             )
         return ids[0]
 
@@ -96,16 +96,19 @@ def agree(owner: Owner, student: Student) -> bool:
 def students_of(files: list[HandIn], book: Gradebook | None) -> list[Student]:
     enrolled = class_of(files, book)
     roll, others = Roll(enrolled), {}
-    present = {file.notebook for file in files if not file.gone}
+    present = {file.notebook for file in files if file.is_kept and not file.gone}
     for file in files:
         owner, doubt = file.owner, file.owner.doubt
         place = roll.place(owner) if enrolled else []
         if isinstance(place, Say):
             doubt, place = doubt or place, []
-        if doubt and file.gone and file.notebook in present:
+        is_elsewhere = file.gone and file.notebook in present
+        if is_elsewhere and doubt:
             continue  # It was renamed, as its note asked.
+        if is_elsewhere and file.arrival == 0:  # 0.2.0 kept no inode, which would show a move.
+            doubt = Say.PERHAPS_MOVED
         if not place:
-            key = unseparated(owner.id), unseparated(owner.name), doubt
+            key = unseparated(owner.id), unseparated(owner.name), owner.doubt
             if key not in others:
                 others[key] = Student(owner.id, owner.name, owner.layout)
             place = [others[key]]

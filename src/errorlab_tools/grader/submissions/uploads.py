@@ -76,7 +76,7 @@ def read_uploads(path: Path, store: Store) -> list[Upload]:
     if (results / MANIFEST).exists():
         raise Refusal(f"{path} holds results, not hand-ins. To add to them, put --out before it.")
     if is_zip(path.name) and path.is_file():
-        found = in_zip(path, ())
+        found = in_zip(path, Upload(()))
     else:
         found = on_disk(path.iterdir() if path.is_dir() else [path], ())
     try:
@@ -110,7 +110,7 @@ def on_disk(paths: Iterable[Path], above: Parts) -> Iterator[Upload]:
             yield from on_disk(path.iterdir(), parts)
 
 
-def in_zip(file: Path | io.BytesIO, above: Parts) -> Iterator[Upload]:
+def in_zip(file: Path | io.BytesIO, zip: Upload) -> Iterator[Upload]:
     """zipfile never unpacks more than an entry declares, so its sizes can be trusted."""
     try:
         archive = zipfile.ZipFile(file)
@@ -122,7 +122,8 @@ def in_zip(file: Path | io.BytesIO, above: Parts) -> Iterator[Upload]:
             name = name.encode("cp437").decode()
         *folders, last = re.split(r"[/\\]", tidy(name))
         folders = [folder for folder in folders if folder.strip(".")][:DEEPEST_FOLDER]
-        yield Upload((*above, *folders, last), info.file_size, partial(unpack, archive, info))
+        read = partial(unpack, archive, info)
+        yield Upload((*zip.parts, *folders, last), info.file_size, read, inode=zip.inode)
 
 
 def unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
@@ -155,7 +156,7 @@ def opened(
             elif zips == DEEPEST_ZIP:
                 raise Unreadable(f"is a zip nested more than {DEEPEST_ZIP} deep")
             else:
-                inside = in_zip(upload.on_disk or io.BytesIO(read()), upload.parts)
+                inside = in_zip(upload.on_disk or io.BytesIO(read()), upload)
                 # Zips inside a student's zip share its limits, so nesting cannot multiply them.
                 own = [Allowance(*INNER_LIMITS)] if zips == 1 else []
                 uploads += opened(inside, store, own + allowances, zips + 1)

@@ -18,11 +18,13 @@ MARKER = re.compile(
 # text that stands alone is read from the source. One that code puts together needs a run.
 VARIABLE = re.compile(
     r"""^[ \t]*ex(?P<key>\d)_explanation\ *=\ *[rR]?
-        (?: (?P<three>\"\"\"|''')  (?P<long>(?s:.*?))  (?:(?P=three)|\Z)
-          | (?P<one>["'])  (?P<short>(?:(?!["']\ *[+%*.]\ *[\w"']).)*)  (?P=one) )
-        [ \t]*(?:\#.*)?$(?!(?s:.*)_explanation\ \+=)""",
+        (?: (?P<three>\"\"\"|\'\'\')  (?P<long>(?s:(?!(?P=three)[^"']).)*?)  (?:(?P=three)|\Z)
+          | (?P<one>["'])(?!(?P=one){2})  (?P<short>(?:(?!["']\ *[+%*.]\ *[\w"']).)*)  (?P=one) )
+        [ \t]*(?:\#.*)?$
+        (?!(?s:.*)_explanation\ \+?=\ *\S*\s*\w)""",
     re.MULTILINE | re.VERBOSE,
 )
+NAMED = re.compile(r"^ex\d_explanation", re.MULTILINE)
 OWN_COMMENT = re.compile(r"^[ \t]*#+(?! Solution:| End of solution\.) ?(.*)", re.MULTILINE)
 # A line of code that is, or prints, several plain words in a row.
 SENTENCE = re.compile(r"^(print\(f?)?[\"']*[A-Z]\w*,? (\w+,? ){3}", re.MULTILINE)
@@ -34,13 +36,13 @@ def written_answers(cells: list[Cell], parts: list[Part], scheme: Scheme) -> dic
     """By exercise. `parts` are those that the notebook's code is for."""
     asked = {part.key for part in scheme.known if part.question}
     found = defaultdict(list)
-    for key, text in pieces(cells, parts):
+    for key, text in pieces(cells, parts, asked):
         if key in asked and text.strip():
             found[key].append(text.strip())
     return {key: "\n\n".join(dict.fromkeys(texts)) for key, texts in found.items()}
 
 
-def pieces(cells: list[Cell], parts: list[Part]) -> Iterator[tuple[str, str]]:
+def pieces(cells: list[Cell], parts: list[Part], asked: set[str]) -> Iterator[tuple[str, str]]:
     """From cells that say which answer they hold, and all in the section "In your own words"."""
     section = None
     for cell in cells:
@@ -59,13 +61,14 @@ def pieces(cells: list[Cell], parts: list[Part]) -> Iterator[tuple[str, str]]:
             section = parts[0]
         keys = [*map("".join, MARKER.findall(source))]
         keys += [tag.removeprefix("answer-") for tag in tags if tag.startswith("answer-")]
+        keys = [key for key in keys if key in asked]
         if "solution" in tags:
             continue
         if keys and not is_code:
             yield keys[0], MARKER.sub("", source).replace(PLACEHOLDER, "")
-        elif section and "_explanation" not in source:
+        elif section:
             own = not_handed_out(HEADING.sub("", source), section)
-            is_prose = not is_code or SENTENCE.search(own)
+            is_prose = not is_code or (SENTENCE.search(own) and not NAMED.search(own))
             yield section.key, own if is_prose else "\n".join(OWN_COMMENT.findall(own))
 
 
