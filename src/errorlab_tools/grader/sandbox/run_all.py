@@ -7,7 +7,6 @@ import inspect
 import linecache
 import os
 import random
-import re
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -41,7 +40,7 @@ class RunAll:
         self.cell, self.statements, self.line = 0, 0, ""
         self.problem: Result | None = None  # Of the present cell.
         # A kernel runs every cell inside an event loop. That is dear, and few notebooks notice.
-        needs_a_loop = re.search("async|await", "".join(job.cells))
+        needs_a_loop = any("async" in cell or "await" in cell for cell in job.cells)
         self.loop = asyncio.SelectorEventLoop() if needs_a_loop else None
 
     def all_cells(self, answers: Iterable[str]) -> None:
