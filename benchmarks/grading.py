@@ -21,8 +21,8 @@ from helpers import BLANKS, COMMAND, SOLUTIONS, students_in, write
 from nbgrader.api import Gradebook
 
 from errorlab.exercises import EXERCISES
+from errorlab_tools.course.sample import filled_in, sample_answers
 from errorlab_tools.course.site.downloads import INSTALL
-from errorlab_tools.grader.sample import filled_in, sample_answers
 from errorlab_tools.grader.scheme import USUAL
 
 TEST = """### BEGIN HIDDEN TESTS

@@ -20,8 +20,8 @@ from errorlab_tools import Refusal
 from errorlab_tools.authoring.handout import METADATA, exercise_cells, notebook_of
 from errorlab_tools.authoring.solutions import Solution, read_solution
 from errorlab_tools.course.files import keep_still_pictures, notebooks, source_of
+from errorlab_tools.course.sample import filled_in, sample_answers
 from errorlab_tools.grader.running import Machine, grade_one_student
-from errorlab_tools.grader.sample import filled_in, sample_answers
 from errorlab_tools.grader.sandbox.processes import Processes
 from errorlab_tools.grader.sandbox.protocol import Limits
 from errorlab_tools.grader.scheme import COURSE, Scheme

@@ -8,7 +8,7 @@ from helpers import BLANKS, SOLUTIONS, errorlab, ex1, markdown, notebook, write
 from errorlab_tools import Refusal
 from errorlab_tools.authoring.handout import hand_out
 from errorlab_tools.authoring.solutions import read_solution
-from errorlab_tools.grader.sample import filled_in
+from errorlab_tools.course.sample import filled_in
 from errorlab_tools.grader.sandbox.protocol import Limits
 from scripts import refresh
 

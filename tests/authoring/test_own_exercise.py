@@ -30,7 +30,7 @@ from errorlab.selfcheck import unpacked
 from errorlab_tools import Refusal
 from errorlab_tools.authoring.handout import hand_out
 from errorlab_tools.authoring.solutions import read_solution
-from errorlab_tools.grader.sample import SAMPLES, filled_in
+from errorlab_tools.course.sample import SAMPLES, filled_in
 from errorlab_tools.grader.sandbox.protocol import Limits
 
 PAGE = (ROOT / "docs/own-exercise.md").read_text("utf-8")

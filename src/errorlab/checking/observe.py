@@ -138,9 +138,15 @@ def shortened(text: str) -> str:
     return text if len(text) <= 200 else text[:197] + "..."
 
 
+def is_left_blank(value: Any) -> bool:
+    """`...`, or a list of them."""
+    items = value if type(value) in (list, tuple) and value else [value]
+    return all(item is ... for item in items)
+
+
 def result_of(value: object) -> Result:
     """Never compares `value` with anything, so an object equal to everything gains nothing."""
-    if value is ... or (type(value) in (list, tuple) and {*map(type, value)} == {type(...)}):  # type: ignore[call-overload]
+    if is_left_blank(value):
         return BLANK
     if isinstance(value, str):
         return Result(Kind.TEXT, str(value)[:MOST_CHARACTERS])

@@ -12,7 +12,7 @@ from errorlab_tools import Refusal
 from errorlab_tools.cli import terminal
 from errorlab_tools.cli.options import Exercises, Points, TimeLimit, exercises_named, points_by_name
 from errorlab_tools.grader import Layout
-from errorlab_tools.grader.sandbox.container import kept_for_its_owner
+from errorlab_tools.grader.sandbox.confinement import kept_for_its_owner
 from errorlab_tools.grader.sandbox.processes import Processes
 
 

@@ -15,7 +15,7 @@ def sample(
     students: Annotated[int, Option(min=1, max=5000, help="How many to make up.")] = 12,
 ) -> None:
     """Make up a small class, to try the grader on."""
-    from errorlab_tools.grader.sample import make_sample_class
+    from errorlab_tools.course.sample import make_sample_class
 
     with terminal.calm_errors():
         if folder.exists():

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 MANIFEST = ".errorlab.json"  # Lists what the last run wrote, and so marks a folder of results.
+STAGE = ".errorlab-stage"  # Marks one too, while a run is at work in it.
 
 
 class Layout(StrEnum):

@@ -53,9 +53,9 @@ def grade(request: Request, machine: Machine) -> Graded:
     refusals.refuse_bad_places(request.paths, request.settings, out, machine.confined)
     with folder.locked(out) as incoming:
         before, is_upgrade = open_record(out)
-        settings = with_newest_gradebook(before.settings.updated(request.settings))
+        settings = before.settings.updated(request.settings)
         refusals.refuse_unread_sheets(out, settings)
-        scheme, book = refusals.scheme_of(settings, out), gradebook_of(settings)
+        book, scheme = gradebook_of(settings), refusals.scheme_of(settings, out)
         store, record = Store(out / FOLDER, incoming, scheme), replace(before, settings=settings)
         add_paths(record, request, store)
         refusals.refuse_another_assignment(out, before, record, store)
@@ -96,13 +96,10 @@ def key_of(path: Path) -> str:
     return printable(str(path.resolve()))
 
 
-def with_newest_gradebook(settings: Settings) -> Settings:
-    """A sheet that was downloaded again replaces the recorded one, which serves if it is gone."""
-    path = Path(settings.gradebook_path or "")
-    return replace(settings, gradebook=(path.name, read_text(path))) if path.is_file() else settings
-
-
 def gradebook_of(settings: Settings) -> Gradebook | None:
+    """A sheet that was downloaded again replaces the recorded one, which serves if it is gone."""
+    if (path := Path(settings.gradebook_path or "")).is_file():
+        settings.gradebook = path.name, read_text(path)
     if not settings.gradebook:
         return None
     name, text = settings.gradebook

@@ -101,7 +101,6 @@ class Say(StrEnum):
         "`{line}`.",
     )
     CRASHED = "run-crashed", REVIEW, "In {file}, `{line}` ended the Python process."
-    CUT_SHORT = "run-cut-short", HOLD, "{file} could not be run to its end."
     PEEKING = "run-peeking", HOLD, "{file} uses the checker's own code."
     LOST_AFTER_STOP = (
         "run-lost-after-stop",
@@ -150,8 +149,8 @@ class Say(StrEnum):
         "mark-better-counts",
         HOLD,
         "Exercise {number} has different attempts, in no known order. The better counts: "
-        "{file} ({points:g} points), not {others}. If they are different students', each needs "
-        "a folder of their own, directly in the path that is graded.",
+        "{file} ({points:g} points), not {other} ({its:g}). If they are different students', each "
+        "needs a folder of their own, directly in the path that is graded.",
     )
     LATER_COUNTS = (
         "mark-later-counts",
@@ -162,7 +161,7 @@ class Say(StrEnum):
         "mark-later-answers-fewer",
         HOLD,
         "The later attempt at exercise {number} counts: {file} ({points:g} points). It earns less "
-        "than {others}.",
+        "than {other} ({its:g}).",
     )
     EARNED_MORE_BEFORE = (
         "mark-earlier-results",

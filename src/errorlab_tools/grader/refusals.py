@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 from errorlab.display.wording import listed, numbered
@@ -20,13 +21,12 @@ DOWNLOAD_MARK = re.compile(r"^\d{4}-\d\d-\d\dT\d{4}_| ?\(\d+\)(?=\.\w+$)")
 
 
 def refuse_bad_places(paths: list[Path], given: Settings, out: Path, confined: bool) -> None:
-    if out.resolve() in [path.resolve() for path in paths]:
+    if out.resolve() in map(Path.resolve, paths):
         raise Refusal(f"{out} holds the hand-ins. Give --out a folder of its own.")
-    solutions = [Path(exercise) for exercise in given.exercises or [] if not exercise.isdigit()]
-    for path in [*paths, *solutions, out] if confined else []:
-        for library in confinement.readable():
-            if path.resolve().is_relative_to(library.resolve()):
-                raise Refusal(f"Students' code may read {library}. Move {path} out of it.")
+    solutions = map(Path, given.exercises or [])
+    for path, library in product([*paths, *solutions, out], confinement.readable()):
+        if confined and path.resolve().is_relative_to(library.resolve()):
+            raise Refusal(f"Students' code may read {library}. Move {path} out of it.")
 
 
 def refuse_unread_sheets(out: Path, settings: Settings) -> None:

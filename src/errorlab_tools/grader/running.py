@@ -32,7 +32,6 @@ from errorlab_tools.grader.submissions.students import Student
 from errorlab_tools.grader.submissions.uploads import read_uploads
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-Progress = Callable[[Iterable[Any], int], Iterable[Any]]
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Machine:
     processes: Processes
     confined: bool
     jobs: int = CORES + 1  # One is always waiting to be started or judged.
-    progress: Progress = lambda items, _total: items  # noqa: E731
+    progress: Callable[..., Iterable[Any]] = lambda items, _total: items  # noqa: E731
 
 
 @cache
@@ -50,7 +49,7 @@ def stamp_for(limits: Limits) -> str:
     """Changes with this package's code, and with every other that a notebook could import."""
     ours = [path.read_bytes() for path in sorted(PACKAGE.parent.glob("errorlab*/**/*.py"))]
     others = sorted(p.name for home in site.getsitepackages() for p in Path(home).glob("*-info"))
-    return sha256(b"".join(ours) + f"{others} {limits}".encode()).hexdigest()[:16]
+    return sha256(b"".join(ours) + f"{others} {limits}".encode()).hexdigest()
 
 
 def grade_notebooks(
@@ -87,6 +86,6 @@ def grade_one_student(path: Path, scheme: Scheme, limits: Limits, machine: Machi
         store = Store(Path(folder), Path(folder), scheme)
         files = [hand_in(upload, you) for upload in read_uploads(path, store)]
     runs = grade_notebooks(to_run(files, store), scheme, limits, machine)
-    mark = mark_of(Student(you.id, you.name, you.layout, files=files), runs, store)
+    mark = mark_of(Student("you", "you", you.layout, files=files), runs, store)
     add_doubts_from_the_class([mark])
     return mark

@@ -83,4 +83,4 @@ class Scheme:
 def neat(points: float) -> float:
     """To two decimals, and 18 in place of 18.0."""
     rounded = round(points, 2)
-    return int(rounded) if rounded == int(rounded) else rounded
+    return rounded if rounded % 1 else int(rounded)

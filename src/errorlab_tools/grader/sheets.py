@@ -25,7 +25,6 @@ class Sheet:
     rows: Table
     start: int = 0  # The header's row. A title may stand above it.
     delimiter: str = ","
-    newline: str = "\r\n"
     bom: str = BOM
 
     @property
@@ -47,7 +46,7 @@ class Sheet:
 
     def to_bytes(self) -> bytes:
         file = io.StringIO()
-        csv.writer(file, delimiter=self.delimiter, lineterminator=self.newline).writerows(self.rows)
+        csv.writer(file, delimiter=self.delimiter).writerows(self.rows)
         return (self.bom + file.getvalue()).encode()
 
 
@@ -68,14 +67,14 @@ def read_table(path: Path, needed: list[str]) -> Sheet:
 
 def parse_sheet(name: str, text: str, fits: Callable[[Sheet], bool], expected: str) -> Sheet:
     """With the first separator, and the first row as its header, with which it `fits`."""
-    bom, newline = BOM if text.startswith(BOM) else "", "\r\n" if "\r\n" in text else "\n"
+    bom = BOM if text.startswith(BOM) else ""
     csv.field_size_limit(LARGEST_SHEET)  # Moodle puts whole online texts into one cell.
     for delimiter in ",;\t":
         with suppress(csv.Error):
             lines = io.StringIO(text.lstrip(BOM), newline="")
             rows = list(csv.reader(lines, delimiter=delimiter, strict=True))
             for start in range(len(rows)):
-                if fits(sheet := Sheet(name, rows, start, delimiter, newline, bom)):
+                if fits(sheet := Sheet(name, rows, start, delimiter, bom)):
                     return sheet
     raise Refusal(f"{name} is not {expected}, or has a quotation mark that is never closed.")
 

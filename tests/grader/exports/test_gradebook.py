@@ -279,7 +279,7 @@ def test_canvas_as_excel_saves_it(fill):
 
 def test_canvas_with_split_names_one_assignment_and_no_maximum(fill):
     sheet = "LastName,FirstName,ID,Section,Errors (71)\nLee,Sam,12,A\n"
-    assert fill(CANVAS_ZIP, sheet)[0].endswith("Lee,Sam,12,A,17\n")
+    assert fill(CANVAS_ZIP, sheet)[0].endswith("Lee,Sam,12,A,17\r\n")
 
 
 @pytest.mark.parametrize("sheet", [MOODLE, GERMAN])
@@ -298,10 +298,10 @@ def test_moodle_round_trip(fill, sheet, excel):
 @pytest.mark.parametrize(
     ("sheet", "column", "cause"),
     [
-        (CANVAS, None, r"more than one assignment. Give --column one of 'Quiz \(70\)' and 'Err"),
-        (CANVAS, "Essay", "no assignment called 'Essay'"),
-        (CANVAS, "Current Score", "no assignment called"),
-        (CANVAS.replace("Quiz", "Errors"), "Errors", "more than one assignment called"),
+        (CANVAS, None, r"Give --column one of \['Quiz \(70\)', 'Err"),
+        (CANVAS, "Essay", "If yours is not there"),
+        (CANVAS, "Current Score", "Cannot tell which assignment"),
+        (CANVAS.replace("Quiz", "Errors"), "Errors", r"one of \['Errors \(70\)', 'Errors"),
         (CANVAS.replace("50.00", '"1,000"'), "Errors", "row 3: 1,000 could have a decimal mark"),
         (CANVAS.replace("50.00", "0"), "Errors", "worth no points"),
         (CANVAS.replace(",12,", ",1.2E+11,"), "Errors", "row 5: the ID '1.2E"),

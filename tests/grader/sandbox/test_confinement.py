@@ -175,4 +175,4 @@ def test_hand_ins_inside_a_readable_folder_are_refused(tmp_path):
 def test_a_file_system_that_landlock_cannot_open_is_refused(monkeypatch):
     """As on a Windows drive under WSL, where a rule is accepted and then has no effect."""
     monkeypatch.setattr(confinement, "readable", list)
-    assert "Landlock would hide" in confinement.trial_of_landlock.__wrapped__()
+    assert "under WSL" in confinement.trial_of_landlock.__wrapped__()

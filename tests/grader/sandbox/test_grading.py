@@ -27,8 +27,8 @@ from helpers import (
 )
 from student_answers import RIGHT, SETUP, source
 
+from errorlab_tools.course.sample import make_sample_class
 from errorlab_tools.grader.running import Machine
-from errorlab_tools.grader.sample import make_sample_class
 from errorlab_tools.grader.sandbox.processes import Processes
 
 # Named so that no case is taken for a copy mark or for another's folder.
@@ -172,7 +172,7 @@ def test_check_shows_a_student_their_own_progress(tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["nowhere.zip", "--out", "out"], "no file or folder"),
+        (["nowhere.zip", "--out", "out"], "No such file or directory"),
         (["class", "--out", "class"], "a folder of its own"),
         (["class", "--out", "class/ann.ipynb/out"], "Not a directory"),
         (["class", "--out", "out", "--exercise", "7"], "1 to 6"),

@@ -6,8 +6,8 @@ from helpers import BLANKS, LESSONS, SOLUTIONS, cells_of
 from lone_workers import class_of, copy_of, lone_worker
 
 from errorlab_tools.authoring.solutions import read_solution
+from errorlab_tools.course.sample import make_sample_class
 from errorlab_tools.course.site.downloads import INSTALL
-from errorlab_tools.grader.sample import make_sample_class
 from errorlab_tools.grader.similar.published import PUBLISHED, published
 from errorlab_tools.grader.similar.resemblances import Work
 from errorlab_tools.grader.similar.resemblances import resemblances as find

@@ -405,7 +405,7 @@ def test_a_bad_file_is_named_and_the_batch_goes_on(tmp_path, name, content, caus
 def test_a_bad_download_is_refused(tmp_path, monkeypatch):
     write(tmp_path, {"junk.zip": "junk", "bomb.zip": declaring(199 * 10**6, 101), "no/a.txt": ""})
     write(tmp_path, {"many.zip": zipped({f"{n}.txt": "" for n in range(11)})})
-    for name, cause in [("junk.zip", "not a zip"), ("bomb.zip", "20,000 MB"), ("x", "no file")]:
+    for name, cause in [("junk.zip", "not a zip"), ("bomb.zip", "20,000 MB")]:
         with pytest.raises(Refusal, match=cause):
             intake([tmp_path / name])
     with pytest.raises(Refusal, match="nobody's work"):

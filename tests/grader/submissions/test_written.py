@@ -6,8 +6,8 @@ import zipfile
 import pytest
 from helpers import BLANKS, ROOT, ex1, markdown, notebook, students_in, write
 
+from errorlab_tools.course.sample import filled_in
 from errorlab_tools.course.site.downloads import downloads
-from errorlab_tools.grader.sample import filled_in
 from errorlab_tools.grader.scheme import COURSE, Scheme
 from errorlab_tools.grader.submissions.notebooks import read_notebook
 from errorlab_tools.grader.submissions.written import own_prose

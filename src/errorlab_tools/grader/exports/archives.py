@@ -11,9 +11,8 @@ from errorlab_tools.grader.exports.pages import feedback_page, feedback_text
 from errorlab_tools.grader.marking.marks import Lists, Mark
 from errorlab_tools.grader.submissions.deliveries import HandIn
 from errorlab_tools.grader.submissions.notebooks import Store, read_json
-from errorlab_tools.grader.submissions.uploads import NOTEBOOK, is_zip
+from errorlab_tools.grader.submissions.uploads import OPENED, is_zip
 
-RETURNABLE = re.compile(rf"{NOTEBOOK.pattern}|\.zip$", re.IGNORECASE)
 NO_CELLS = b'{"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": []}'
 
 
@@ -45,7 +44,7 @@ def for_moodle(mark: Mark) -> dict[str, bytes]:
 
 def carriers(mark: Mark) -> list[HandIn]:
     """The uploads that counted or, if none came through Canvas, the last that did."""
-    uploads = [file for file in mark.files if RETURNABLE.search(file.owner.attachment)]
+    uploads = [file for file in mark.files if OPENED.search(file.owner.attachment)]
     counted = [file for file in mark.kept.values() if file in uploads]
     return counted or sorted(uploads, key=lambda file: file.owner.when)[-1:]
 

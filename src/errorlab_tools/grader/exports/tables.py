@@ -1,6 +1,7 @@
 """grades.csv and results.json."""
 
 from collections import defaultdict
+from itertools import permutations
 from typing import Any
 
 import msgspec
@@ -37,8 +38,8 @@ def grades_csv(marks: list[Mark]) -> bytes:
 def results_json(marks: list[Mark], links: dict[str, str], similar: list[Resemblance]) -> bytes:
     alike = defaultdict(list)
     for pair in similar:
-        alike[pair.student].append({"to": pair.to, "why": pair.why})
-        alike[pair.to].append({"to": pair.student, "why": pair.why})
+        for one, other in permutations([pair.student, pair.to]):
+            alike[one].append({"to": other, "why": pair.why})
     students = [student_json(m, links[m.id], alike[m.id]) for m in marks]
     results = msgspec.json.encode({"format": FORMAT, "students": students})
     return msgspec.json.format(results, indent=1)

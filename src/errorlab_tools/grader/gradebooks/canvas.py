@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from errorlab.display.wording import listed
 from errorlab_tools import Refusal
 from errorlab_tools.grader import Layout
 from errorlab_tools.grader.gradebooks.model import Entry, Gradebook, maximum_in
@@ -23,12 +22,8 @@ def read(sheet: Sheet, title: str | None) -> Gradebook:
     """Only our column goes back. Canvas would take an old mark in any other for a change."""
     ids, first = sheet.titles.index("id"), sheet.titles.index("section") + 1
     column = assignment_column(sheet, first, title)
-    maximum, entries, top, decimal_mark = (
-        None,
-        [],
-        [[*sheet.header[:first], sheet.header[column]]],
-        ".",
-    )
+    top = [[*sheet.header[:first], sheet.header[column]]]
+    maximum, entries, decimal_mark = None, [], "."
     for where, row in sheet.numbered():
         id, name, mark = row[ids].strip(), ", ".join(row[:ids]).strip(" ,"), row[column].strip()
         cells = [*row[:first], mark]
@@ -57,8 +52,8 @@ def assignment_column(sheet: Sheet, first: int, named: str | None) -> int:
         matches = [i for i, t in columns.items() if folded(named) in (t, ASSIGNMENT_ID.sub("", t))]
     if len(matches) == 1:
         return matches[0]
-    problem = "more than one assignment" if matches else "no assignment"
-    called = f" called {named!r}" if named else ""
-    choices = listed(repr(sheet.header[i]) for i in matches or assignments)
-    cure = f"Give --column one of {choices}" if choices else "Create it in Canvas, and export again"
-    raise Refusal(f"{sheet.name} has {problem}{called}. {cure}.")
+    choices = [sheet.header[i] for i in matches or assignments]
+    raise Refusal(
+        f"Cannot tell which assignment of {sheet.name} to fill. Give --column one of {choices}. "
+        "If yours is not there, create it in Canvas, and export again."
+    )

@@ -29,8 +29,8 @@ class Gradebook:
     entries: list[Entry]
     column: int
     maximum: float | None
-    feedback_column: int | None = None
-    decimal_mark: str = "."  # Moodle reads a point in every language.
+    feedback_column: int | None
+    decimal_mark: str  # Moodle reads a point in every language.
     remarks: Sequence[str] = ()  # For the instructor.
 
 

@@ -42,17 +42,18 @@ def read(sheet: Sheet, grade_title: str | None, feedback_title: str | None) -> G
     entries = []
     for id, row in rows.items():
         status = folded(sheet.value(row, "status"))
-        entry = Entry(
-            id=id,
-            name=tidy(row[1]) if has_names else "",
-            cells=row,
-            other_ids=[sheet.value(row, title) for title in OTHER_IDS],
-            group=sheet.value(row, group),
-            locked=folded(sheet.value(row, "grade can be changed")) == "no",
-            draft=status.startswith("draft"),
-            late="late" in status.split(),
+        entries.append(
+            Entry(
+                id=id,
+                name=tidy(row[1]) if has_names else "",
+                cells=row,
+                other_ids=[sheet.value(row, title) for title in OTHER_IDS],
+                group=sheet.value(row, group),
+                locked=folded(sheet.value(row, "grade can be changed")) == "no",
+                draft=status.startswith("draft"),
+                late="late" in status.split(),
+            )
         )
-        entries.append(entry)
     maximum = maximum_in(entries[0].cells[column + 1], sheet.name, grouped=False)
     feedback = feedback_column(sheet, column + 2, feedback_title)
     remarks = [ORDER] if english else [ORDER, TRANSLATED]
@@ -84,10 +85,8 @@ def grade_column(sheet: Sheet, rows: Table, named: str | None) -> int:
 
 
 def feedback_column(sheet: Sheet, first: int, named: str | None) -> int | None:
-    titles = sheet.titles[first:]
-    matches = [t for t in titles if (t == folded(named) if named else FEEDBACK_TITLE.search(t))]
-    if len(matches) == 1:
-        return first + titles.index(matches[0])
-    if named:
+    titles = [*enumerate(sheet.titles)][first:]
+    matches = [i for i, t in titles if (t == folded(named) if named else FEEDBACK_TITLE.search(t))]
+    if named and not matches:
         raise Refusal(f"Give --feedback-column one of {sheet.header[first:]}.")
-    return None
+    return matches[0] if len(matches) == 1 else None

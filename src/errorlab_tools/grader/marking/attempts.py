@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from errorlab.checking.answers import Answer, Kind, Result
@@ -54,8 +54,8 @@ class Attempt:
     """One notebook's answers to one exercise."""
 
     verdicts: dict[str, Verdict]
-    code: dict[str, str] = field(default_factory=dict)
-    notes: list[Note] = field(default_factory=list)
+    code: dict[str, str]
+    notes: list[Note]
     case: str = ""  # Whose case study it answers.
     most_before: float = 0.0  # What earlier runs of the same notebook gave.
 
@@ -85,7 +85,8 @@ class Judging:
     def __init__(
         self, notebook: Notebook, scheme: Scheme, tasks: Mapping[str, Task], limits: Limits
     ) -> None:
-        self.notebook, self.scheme, self.limits, self.report = notebook, scheme, limits, NO_REPORT
+        self.notebook, self.scheme, self.limits = notebook, scheme, limits
+        self.report = NO_REPORT
         self.code = "\n".join(notebook.code)
         self.parts = [part for part in notebook.parts if part in scheme.parts]
         self.tasks = {name: tasks[name] for part in self.parts for name in part.points}
@@ -122,7 +123,7 @@ class Judging:
             and self.answer(name).results[0].kind not in STOPS  # It would be stopped again.
             and name not in self.report.retried  # The first lines of its cell have run twice.
         ]
-        line.send(wrong)
+        line.pipe.send(wrong)
         for name in wrong:
             causes = [
                 Cause(c.name and printable(c.name[:40]), printable(c.message[:900]), c.inherited)
@@ -137,7 +138,7 @@ class Judging:
         wrong = {n for n, v in self.verdicts.items() if not v.right and v.status != Status.MISSING}
         trials = trials_from(line)
         causes = explained(self.tasks[name], self.answer(name), trials, GRADER_SEED, wrong - {name})
-        line.send(False)
+        line.pipe.send(False)
         return causes
 
     def run(self, stamp: str) -> Run:
@@ -212,14 +213,13 @@ class Judging:
 
     def code_of(self, name: str) -> str:
         """The cell that set an answer."""
-        mentions = (cell for cell in self.notebook.code if name in cell)
-        cell = self.source_of(self.report.cells.get(name, -1)) or next(mentions, "")
+        cell = self.source_of(self.report.cells.get(name, -1))
         return printable(CHECK_LINE.sub("", cell).strip("\n")[:MOST_CODE_SHOWN], "\n\t")
 
 
 def trials_from(line: Line) -> Iterator[Trial]:
     for _ in range(MOST_BATCHES):
-        line.send(True)
+        line.pipe.send(True)
         if not (batch := line.receive(list[Trial])):
             return
         yield from batch

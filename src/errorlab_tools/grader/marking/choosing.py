@@ -83,12 +83,12 @@ def about_the_choice(chosen: Counted, attempts: list[Counted]) -> Iterator[Note]
     if chosen.attempt.most_before > chosen.points:
         yield Say.EARNED_MORE_BEFORE.note(before=chosen.attempt.most_before, points=chosen.points)
     for other in (a for a in attempts if a.attempt.answered):
-        others = f"{other.file.name} ({other.points:g})"
+        both = {"points": chosen.points, "other": other.file.name, "its": other.points}
         if not is_later(chosen.file, other.file):
             if differ(other, chosen):
-                yield Say.BETTER_COUNTS.note(others=others, points=chosen.points)
+                yield Say.BETTER_COUNTS.note(**both)
         elif other.points > chosen.points:
-            yield Say.LATER_EARNS_LESS.note(others=others, points=chosen.points)
+            yield Say.LATER_EARNS_LESS.note(**both)
         elif other.file.is_kept:
             yield Say.LATER_COUNTS.note()
 
@@ -114,9 +114,8 @@ def missing(files: list[HandIn], mark: Mark, store: Store) -> Iterator[Note]:
     for file in unreadable[:10]:
         yield Say.UNREADABLE.note(file=file.name, why=file.problem)
     absent = set(store.scheme.keys).difference(mark.counted)
-    lacking = absent | {
-        key for key, counted in mark.counted.items() if not counted.attempt.answered
-    }
+    begun = {key for key, counted in mark.counted.items() if counted.attempt.answered}
+    lacking = set(store.scheme.keys) - begun
     if unreadable and (absent or not all(verdict.right for verdict in mark.verdicts.values())):
         yield Say.PERHAPS_TOO_LOW.note()
     if len(to_run(files, store)) == MOST_NOTEBOOKS:

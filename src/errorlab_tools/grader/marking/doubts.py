@@ -27,17 +27,17 @@ def add_doubts_from_the_class(marks: list[Mark]) -> None:
         if mark.case:
             notes += about_the_case(mark, holders[mark.case], everyone.called(mark.case))
         if not has_a_class:
-            notes += about_loose_names(mark, is_alone=len(marks) == 1)
+            notes += about_loose_names(mark)
         if len(versions[mark.team]) > 1:
             notes.append(Say.GROUP_DIFFERS.note())
         if mark.entry.draft and any(file.owner.layout == Layout.MOODLE for file in mark.files):
             notes.append(Say.DRAFT.note())
 
 
-def about_loose_names(mark: Mark, is_alone: bool) -> Iterator[Note]:
+def about_loose_names(mark: Mark) -> Iterator[Note]:
     """With no class to hold them against, names may part one student's work, or join several's."""
     lacking = set(mark.scheme.keys).difference(mark.counted)
-    if lacking and mark.source == Layout.FILES and not is_alone:
+    if lacking and mark.source == Layout.FILES:
         yield Say.PERHAPS_SPLIT.note(exercises=numbered(lacking))
     files = [file for file in mark.kept.values() if any(map(str.isalpha, file.owner.rest))]
     if len({unseparated(file.owner.rest) for file in files}) > 1:

@@ -14,7 +14,7 @@ FORMAT = 2
 Points = dict[str, float | None]  # By student.
 
 
-@dataclass(frozen=True)
+@dataclass
 class Settings:
     """As given on the command line, None stands for "as before"."""
 
@@ -42,7 +42,7 @@ class Settings:
 @dataclass
 class Record:
     format: int = FORMAT
-    settings: Settings = Settings()
+    settings: Settings = field(default_factory=Settings)
     deliveries: dict[str, Delivery] = field(default_factory=dict)  # By path.
     runs: dict[str, Run] = field(default_factory=dict)  # By notebook.
     adjusted: dict[str, Basis] = field(default_factory=dict)  # By student.

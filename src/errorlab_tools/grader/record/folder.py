@@ -20,11 +20,11 @@ from filelock import FileLock, Timeout
 
 from errorlab_tools import Refusal
 from errorlab_tools.archives import write_files
-from errorlab_tools.grader import MANIFEST
+from errorlab_tools.grader import MANIFEST, STAGE
 from errorlab_tools.grader.sandbox.processes import uninterrupted
 from errorlab_tools.grader.submissions.notebooks import FOLDER as NOTEBOOKS
 
-LOCK, STAGE = ".lock", ".errorlab-stage"
+LOCK = ".lock"
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ def settle(out: Path) -> None:
 
 def publish(out: Path, ours: Mapping[str, bytes], theirs: Mapping[str, bytes], keep: bool) -> Kept:
     """`theirs` are files that the instructor is meant to edit. `keep` saves the earlier results."""
-    stage, before, after = out / STAGE, last_written(out), {n: digest(ours[n]) for n in ours}
+    stage, before = out / STAGE, last_written(out)
+    after = {name: sha256(data).hexdigest() for name, data in ours.items()}
     files = {**ours, **theirs, MANIFEST: json.dumps(after).encode()}
     # Where names ignore letter case, a file may be in the way under another spelling.
     tops = {name.partition("/")[0].casefold() for name in [*before, *files]}
@@ -72,7 +73,7 @@ def publish(out: Path, ours: Mapping[str, bytes], theirs: Mapping[str, bytes], k
     shelf, earlier, edited = unused(out, "edited"), unused(out, "earlier"), {}
     for path in filter(Path.is_file, [p for top in leaving for p in [top, *top.rglob("[!.]*")]]):
         name, data = path.relative_to(out).as_posix(), path.read_bytes()
-        is_unchanged = digest(data) in (before.get(name), after.get(name))
+        is_unchanged = sha256(data).hexdigest() in (before.get(name), after.get(name))
         if not is_unchanged and name not in [*theirs, MANIFEST]:
             edited[f"{shelf}/{name}"] = data
     write_files(stage / "new", files | edited)
@@ -94,12 +95,8 @@ def publish(out: Path, ours: Mapping[str, bytes], theirs: Mapping[str, bytes], k
                 ) from None
         (stage / "old").replace(stage / "replaced")
         settle(out)
-    retired = [name for name in before if name not in after and "/" not in name]
+    retired = [path.name for path in leaving if not path.exists()]
     return Kept(out / earlier if keep else None, [*edited], retired)
-
-
-def digest(data: bytes) -> str:
-    return sha256(data).hexdigest()
 
 
 def last_written(out: Path) -> dict[str, str]:

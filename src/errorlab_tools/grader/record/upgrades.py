@@ -55,7 +55,7 @@ def upgrade(record: Json, students: list[Json]) -> None:
         graded_for = re.findall(r"(\d)[],]", run["stamp"]) or students[0]["exercises"]
         run["editions"] = dict.fromkeys(graded_for, "")
         for holder in [run, *run["attempts"].values()]:
-            # The kinds that have gone were only remarks.
+            # The kinds that have gone held nobody back.
             holder["notes"] = [note for note in holder["notes"] if note["kind"] in list(Say)]
     for basis in record["adjusted"].values():
         basis["doubts"] = [Say.BETTER_COUNTS, *(json.loads(d)["kind"] for d in basis["doubts"])]
@@ -90,22 +90,20 @@ def from_results(path: Path) -> Record:
     students, files, record = json.loads(path.read_bytes())["students"], [], Record()
     for number, student in enumerate(students):
         id, name, key = student["id"], student["name"], f"{INHERITED}-{number}"
-        layout = LAYOUTS[student["source"]]
-        owner = Owner(layout, id, name, late=student["late"])
-        if student["status"] == Standing.NO_SUBMISSION:
-            files.append(HandIn("", owner, arrival=-1))
-        else:
-            files.append(HandIn("the earlier results", owner, key, arrival=-1))
+        owner = Owner(LAYOUTS[student["source"]], id, name, late=student["late"])
+        files.append(HandIn("the earlier results", owner, key, arrival=-1))
         record.runs[key], record.points[id] = run_of(student), student["points"]
     keys, record.maximum = sorted(students[0]["exercises"]), students[0]["max_points"]
     record.settings = Settings(exercises=None if keys == USUAL else keys)
-    record.deliveries[str(path.resolve())] = Delivery(layout, files)
+    record.deliveries[str(path.resolve())] = Delivery(owner.layout, files)
     return record
 
 
 def run_of(student: Json) -> Run:
     attempts = {
-        key: Attempt({name: verdict_of(student["tasks"][name]) for name in COURSE[key].points})
+        key: Attempt(
+            {name: verdict_of(student["tasks"][name]) for name in COURSE[key].points}, {}, []
+        )
         for key, points in student["exercises"].items()
         if points is not None
     }

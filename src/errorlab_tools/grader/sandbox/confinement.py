@@ -9,15 +9,19 @@ import os
 import shutil
 import site
 import socket
+import subprocess
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+from errorlab_tools import Refusal
 
 SYSTEM = """/usr/lib /usr/lib64 /lib /lib64 /etc/ld.so.cache /usr/share/fonts /usr/share/zoneinfo
     /sys/devices/system/cpu /dev/urandom /proc/self/maps""".split()  # noqa: SIM905
@@ -52,8 +56,24 @@ def in_own_container() -> bool:
 
     There, running students' code as another user does the work of Landlock, which may be absent.
     """
-    declared = os.environ.get("ERRORLAB_OWN_CONTAINER") == "1"
-    return sys.platform == "linux" and declared and os.geteuid() == 0
+    return os.environ.get("ERRORLAB_OWN_CONTAINER") == "1" and os.geteuid() == 0
+
+
+@contextmanager
+def kept_for_its_owner(out: Path) -> Iterator[None]:
+    """In the container, only a mounted folder outlives the run, and root writes to it."""
+    if not in_own_container():
+        yield
+        return
+    out, mounts = out.resolve(), Path("/proc/self/mountinfo").read_text().split()
+    mount = Path(*out.parts[:3])
+    if mount.parent != Path("/course") or str(mount) not in mounts:
+        raise Refusal(f"{out} would be lost with the container. Give --out results/NAME.")
+    try:
+        yield
+    finally:
+        top = Path(*out.parts[:4])
+        subprocess.run(["chown", "-Rhf", "--reference", mount, top], check=False)
 
 
 @cache
@@ -68,12 +88,9 @@ def trial_of_landlock() -> str:
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as thread:
         error = thread.submit(confined, Path(scratch)).exception()
-    if isinstance(error, PermissionError):  # Some file systems accept a rule, and then ignore it.
-        return (
-            f"Landlock would hide {error.filename}, as it does on a Windows drive under WSL "
-            "(install the course in your Linux home folder)"
-        )
-    return "this kernel has no Landlock (it needs Linux 5.13 or newer)" if error else ""
+    # On a Windows drive under WSL, a rule is accepted and then has no effect.
+    cure = "It needs Linux 5.13 or newer and, under WSL, the course in your Linux home folder"
+    return f"Landlock cannot be used ({error}). {cure}" if error else ""
 
 
 @cache

@@ -61,7 +61,7 @@ class Processes:
         self.forks = method == "forkserver"
         self.context: Any = multiprocessing.get_context(method)
         self.running: set[Any] = set()
-        self.closed = self.has_server = False
+        self.closed = False
         # Starting a process polls all the others, and an exit code can be read only once.
         self.lock = threading.Lock()
 
@@ -73,11 +73,10 @@ class Processes:
 
     def warm_up(self, confined: bool) -> None:
         """Starts the server that notebooks' processes fork from. It loads while we go on."""
-        if self.forks and not self.has_server:
+        if self.forks:
             self.context.set_forkserver_preload(["errorlab_tools.grader.sandbox.preload"])
             with bare_environment(self.folder.name), uninterrupted():
                 forkserver.ensure_running()
-                self.has_server = True
         if confined and (obstacle := confinement.obstacle()):
             raise Refusal(
                 f"Students' code cannot be confined here: {obstacle}. Grade in the project's "
@@ -88,8 +87,8 @@ class Processes:
     def __exit__(self, *_error: object) -> None:
         with uninterrupted():
             self.stop()
-            if self.has_server:
-                server: Any = forkserver._forkserver  # There is no public way to end it.
+            server: Any = forkserver._forkserver  # There is no public way to end it.
+            if self.forks and server._forkserver_pid:
                 os.kill(server._forkserver_pid, signal.SIGKILL)
                 server._stop()
             with suppress(RecursionError):

@@ -34,10 +34,7 @@ class Job:
 class Channel:
     """The notebook's end. It sends JSON, as unpickling would run a student's code in the grader."""
 
-    connection: Any
+    pipe: Any
 
     def send(self, message: object) -> None:
-        self.connection.send_bytes(json.dumps(message, default=vars).encode())
-
-    def receive(self) -> Any:
-        return self.connection.recv()
+        self.pipe.send_bytes(json.dumps(message, default=vars).encode())

@@ -21,7 +21,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from errorlab.checking.answers import Kind, Result
-from errorlab.checking.observe import failure, shortened
+from errorlab.checking.observe import failure, is_left_blank, shortened
 from errorlab_tools.grader.sandbox.clock import Clock
 from errorlab_tools.grader.sandbox.protocol import MOST_STOPS, OUT_OF_MEMORY, Job
 
@@ -130,8 +130,7 @@ class RunAll:
 def is_blank(value: Any) -> bool:
     """`...`, a list of them, or a function that does nothing but return it."""
     if not inspect.isfunction(value):
-        items = value if type(value) in (list, tuple) and value else [value]
-        return all(item is ... for item in items)
+        return is_left_blank(value)
     return ... in value.__code__.co_consts and operations(value) == operations(lambda: ...)
 
 

@@ -28,12 +28,9 @@ class Ended(Exception):
 
 @dataclass(frozen=True)
 class Line:
-    """The grader's end of the channel. Whatever comes over it is checked against a type."""
+    """The grader's end of the channel. Whatever comes over the pipe is checked against a type."""
 
     pipe: Any
-
-    def send(self, message: object) -> None:
-        self.pipe.send(message)
 
     def receive(self, kind: Any) -> Any:
         try:

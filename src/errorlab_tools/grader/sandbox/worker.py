@@ -1,17 +1,17 @@
 """The errand of a student's process: report the answers, and then explain those that are wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from errorlab.checking.answers import Answer, Result
 from errorlab.checking.blanks import answered
 from errorlab.checking.diagnosis import Diagnosis
 from errorlab.checking.observe import GRADER_SEED, observe
 from errorlab.checking.tasks import Task
-from errorlab.checking.trials import Trial, trials
+from errorlab.checking.trials import trials
 from errorlab.exercises import TASKS
 from errorlab_tools.grader.sandbox.protocol import Channel
 
@@ -38,7 +38,7 @@ def report_answers(names: list[str], own: dict[str, Task], run: "RunAll", channe
         return Answer([found]) if isinstance(found, Result) else found
 
     run.all_cells(names)
-    answers, cells = {name: look_at(name, "first ") for name in names}, dict(run.cells_of)
+    answers = {name: look_at(name, "first ") for name in names}
     empty, retried = [name for name in names if run.problems and answers[name].is_blank], []
     if empty:
         run.failed_cells_again()
@@ -49,25 +49,20 @@ def report_answers(names: list[str], own: dict[str, Task], run: "RunAll", channe
             continue
         for cell, problem in run.problems.items():
             if answered(run.job.cells[cell], [name]):
-                answers[name], cells[name] = Answer([problem]), cell
-    channel.send(Report(answers, run.cells_of | cells, run.problems, retried))
+                answers[name], run.cells_of[name] = Answer([problem]), cell
+    channel.send(Report(answers, run.cells_of, run.problems, retried))
+
+    def send_step(name: str, explain: Callable[[], list[Any]]) -> None:
+        """An explanation that failed, or was stopped, is no explanation."""
+        found = run.step(name, explain)
+        channel.send([] if isinstance(found, Result) else found)
 
     diagnosis = Diagnosis(run.namespace, GRADER_SEED, tasks, answers)
-    for name in channel.receive():
-        task = tasks[name]
+    for name in channel.pipe.recv():
         if name not in own:
-            channel.send(only_a_list(run.step(name, partial(diagnosis.causes, task))))
+            send_step(name, partial(diagnosis.causes, tasks[name]))
             continue
         # Only the grader has the key, so it reads the trials, for as long as it wants more.
-        stream = trials(task, run.namespace, GRADER_SEED)
-        while channel.receive():
-            channel.send(only_a_list(run.step(name, partial(next_few, stream))))
-
-
-def next_few(stream: Iterator[Trial]) -> list[Trial]:
-    return list(islice(stream, TRIALS_AT_A_TIME))
-
-
-def only_a_list(found: object) -> object:
-    """An explanation that failed, or was stopped, is no explanation."""
-    return found if isinstance(found, list) else []
+        stream = trials(tasks[name], run.namespace, GRADER_SEED)
+        while channel.pipe.recv():
+            send_step(name, partial(list, islice(stream, TRIALS_AT_A_TIME)))

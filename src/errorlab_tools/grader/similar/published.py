@@ -19,7 +19,7 @@ RECORDED = json.loads(PUBLISHED.read_bytes())
 
 @dataclass(frozen=True)
 class Published:
-    given_text: Passages
+    text: Passages
     solution_text: Passages  # Only what the lessons and hand-outs do not have.
     code: Passages  # What was given, and the solutions' answers: the ordinary ways to answer.
 
@@ -29,22 +29,24 @@ def published(*own: Solution) -> Published:
     given = [*sources_in("notebooks"), *sources_in("exercises"), INSTALL]
     given += [source for solution in own for source in [*solution.handed_out, *solution.code]]
     text = in_all(of_text, given)
-    solutions = frozenset(RECORDED["text"]) - text
-    return Published(text, solutions, in_all(of_code, given).union(RECORDED["code"]))
+    solutions = frozenset(RECORDED["text"])
+    return Published(
+        text | solutions, solutions - text, in_all(of_code, given).union(RECORDED["code"])
+    )
 
 
 @lru_cache(8192)
 def checksum(line: str) -> int:
     """Without where its links lead, which the site changes."""
     words = re.findall(r"\w+", re.sub(r"\]\(.*?\)", "", line))
-    return crc32(" ".join(words).encode()) if words else 0
+    return crc32(" ".join(words).encode())
 
 
 @cache
 def given_lines(part: Part) -> set[int]:
     sources = part.solution.handed_out if part.solution else sources_in("exercises")
     lines = "\n".join(sources).split("\n")
-    return {*map(checksum, lines), *RECORDED["lines"]} - {0}
+    return {*map(checksum, lines), *RECORDED["lines"]} - {0}  # An empty line is anyone's.
 
 
 def not_handed_out(text: str, part: Part) -> str:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain
+from itertools import chain, groupby
 
 from errorlab.display.wording import numbered
 from errorlab_tools.grader.similar.passages import Passages, in_all, of_code, of_text, quoted
@@ -67,6 +67,7 @@ Evidence = dict[Work, Passages]
 
 
 def resemblances(works: Iterable[Work], known: Published) -> list[Resemblance]:
+    """The works of one student follow each other."""
     matches, written, code = [], {}, {}
     for work in works:
         # Within one cell: everyday phrases from all over a notebook must not add up.
@@ -74,7 +75,7 @@ def resemblances(works: Iterable[Work], known: Published) -> list[Resemblance]:
             shared = known.solution_text.intersection(of_text(text))
             if len(shared) >= ENOUGH_TEXT or SOLUTION_MARKER in text:
                 matches.append(Match(Kind.SOLUTION_TEXT, [work], shared))
-        written[work] = in_all(of_text, [work.written]) - known.given_text - known.solution_text
+        written[work] = in_all(of_text, [work.written]) - known.text
         code[work] = in_all(of_code, work.code_cells) - known.code
     for exercise in {work.exercise for work in code}:
         answers = {work: own for work, own in written.items() if work.exercise == exercise}
@@ -109,13 +110,11 @@ def alike(kind: Kind, evidence: Evidence, enough: int) -> Iterator[Match]:
 
 def same_code_throughout(code: Evidence) -> Iterator[Match]:
     """Each answer may be a usual one, but the same choice of them in every exercise is not."""
-    by_student = defaultdict(list)
+    by_student = [list(works) for _, works in groupby(code, lambda work: work.student)]
     first: dict[object, list[Work]] = {}
-    for work in code:
-        by_student[work.student].append(work)
     handed_in = Counter(work.exercise for work in code)
     times_seen = Counter((work.exercise, own) for work, own in code.items())
-    for works in by_student.values():
+    for works in by_student:
         versions = tuple((work.exercise, code[work]) for work in works)
         chance = math.prod(times_seen[version] / handed_in[version[0]] for version in versions)
         is_enough = sum(len(code[work]) for work in works) >= ENOUGH_CODE

@@ -155,7 +155,6 @@ def unwrapped(uploads: list[Upload], root: str, exercise: re.Pattern[str]) -> di
 
 
 def root_name(path: Path) -> str:
-    if is_zip(path.name):
-        return tidy(COPY.sub("", path.stem)) or "student"
-    folder = path if path.is_dir() else path.parent
-    return tidy(folder.parent.name if folder.name == "exercises" else folder.name) or "student"
+    folder = path if path.is_dir() or is_zip(path.name) else path.parent
+    name = folder.parent.name if folder.name == "exercises" else folder.name
+    return tidy(COPY.sub("", name.removesuffix(".zip"))) or "student"

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
@@ -10,7 +9,6 @@ from typing import Any
 
 from errorlab.checking.blanks import answered
 from errorlab.checking.verdicts import saved_points
-from errorlab_tools import Refusal
 from errorlab_tools.authoring.solutions import NAME_LINE
 from errorlab_tools.course.files import lesson_titles
 from errorlab_tools.grader.scheme import Part, Scheme
@@ -118,22 +116,22 @@ class Store:
         digest = digest_of(data)
         if digest not in self.read:
             self.read[digest] = read_notebook(data, self.scheme)
-            if not self.path(digest).exists():
-                self.path(digest).write_bytes(data)
+            self.keep(digest, data)
         return self.read[digest]
 
+    def keep(self, stem: str, data: bytes) -> None:
+        if not self.path(stem).exists():
+            (self.incoming / f"{stem}.ipynb").write_bytes(data)
+
     def path(self, stem: str) -> Path:
-        kept = self.kept / f"{stem}.ipynb"
-        return kept if kept.exists() else self.incoming / kept.name
+        new = self.incoming / f"{stem}.ipynb"
+        return new if new.exists() else self.kept / new.name
 
     def notebook(self, digest: str) -> Notebook:
-        if not (digest in self.read or self.path(digest).exists()):
-            raise Refusal(f"{self.kept} lacks {digest}.ipynb. Give the hand-ins again.")
         return self.read.get(digest) or self.add(self.path(digest).read_bytes())
 
     def link(self, digest: str, name: str) -> str:
         """To a copy under this name. A browser saves a local file under the name that it has."""
-        copy = self.path(f"{name}_{digest[:6]}")
-        if not copy.exists():
-            shutil.copyfile(self.path(digest), copy)
-        return copy.name
+        stem = f"{name}_{digest[:6]}"
+        self.keep(stem, self.path(digest).read_bytes())
+        return stem

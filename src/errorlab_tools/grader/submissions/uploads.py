@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from errorlab_tools import Refusal
-from errorlab_tools.grader import MANIFEST
+from errorlab_tools.grader import MANIFEST, STAGE
 from errorlab_tools.grader.names import tidy
 from errorlab_tools.grader.submissions.notebooks import FOLDER, Notebook, Store, Unreadable
 
@@ -70,17 +70,15 @@ class Allowance:
 
 def read_uploads(path: Path, store: Store) -> list[Upload]:
     """Everything in a notebook, folder or zip, except folders of results and the solutions."""
-    if not path.exists():
-        raise Refusal(f"There is no file or folder {path}.")
     results = path.parent if path.name in (FOLDER, "feedback", "feedback.zip") else path
     if (results / MANIFEST).exists():
         raise Refusal(f"{path} holds results, not hand-ins. To add to them, put --out before it.")
-    if is_zip(path.name) and path.is_file():
+    if is_a_zip := is_zip(path.name) and path.is_file():
         found = in_zip(path, Upload(()))
     else:
         found = on_disk(path.iterdir() if path.is_dir() else [path], ())
     try:
-        uploads = opened(found, store, [Allowance(*BATCH_LIMITS)], int(path.is_file()))
+        uploads = opened(found, store, [Allowance(*BATCH_LIMITS)], int(is_a_zip))
     except Unreadable as error:
         raise Refusal(f"{path} {error}.") from None
     clones = {upload.parts[:-2] for upload in uploads if upload.parts[-2:-1] == ("exercises",)}
@@ -170,7 +168,7 @@ def opened(
 
 def without_clutter(uploads: list[Upload]) -> list[Upload]:
     """Nor a folder of results, which has hidden files of ours."""
-    results = {u.parts[:-1] for u in uploads if u.parts[-1].startswith(".errorlab")}
+    results = {upload.parts[:-1] for upload in uploads if upload.parts[-1] in (MANIFEST, STAGE)}
     return [
         upload
         for upload in uploads

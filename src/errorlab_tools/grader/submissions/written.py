@@ -48,13 +48,9 @@ def pieces(cells: list[Cell], parts: list[Part], asked: set[str]) -> Iterator[tu
     for cell in cells:
         source, tags = cell["source"], cell["tags"]
         is_code = cell["cell_type"] == "code" and not MARKER.match(source.lstrip())
-        if "_explanation" in source:
-            for found in VARIABLE.finditer(source):
-                yield (
-                    found["key"],
-                    found["long"] or re.sub(r"\\(['\"])", r"\1", found["short"] or ""),
-                )
-            source = VARIABLE.sub("", source)
+        for found in VARIABLE.finditer(source):
+            yield found["key"], found["long"] or re.sub(r"\\(['\"])", r"\1", found["short"] or "")
+        source = VARIABLE.sub("", source)
         if not is_code and END.search(source):
             section = None
         elif not is_code and HEADING.match(source) and len(parts) == 1:

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from errorlab.checking.blanks import BLANK_CODE
+from errorlab.exercises import EXERCISES
 from errorlab_tools.archives import write_files
 from errorlab_tools.authoring.markers import PLACEHOLDER
 from errorlab_tools.course import files as course
-from errorlab_tools.grader.scheme import COURSE, USUAL
 
 SAMPLES = course.PACKAGE / "data/samples.toml"
 
@@ -51,9 +51,9 @@ def make_sample_class(folder: Path, students: int) -> None:
     folder.mkdir(parents=True)
     for number in range(1, students + 1):
         answers = sample_answers(random.Random(number))
-        for key in USUAL:
-            name = f"{COURSE[key].file}.ipynb"
+        for exercise in (e for e in EXERCISES.values() if not e.only_when_named):
+            name = f"{exercise.file}.ipynb"
             data = filled_in(course.HOME / "exercises" / name, answers).encode()
-            if (number, key) == (3, "4"):
+            if (number, exercise.number) == (3, 4):
                 data = data[:5000]  # An upload that broke off, to show a review note.
             write_files(folder, {f"Sample student {number:02}/{name}": data})
