@@ -55,5 +55,5 @@ def make_sample_class(folder: Path, students: int) -> None:
             name = f"{exercise.file}.ipynb"
             data = filled_in(course.HOME / "exercises" / name, answers).encode()
             if (number, exercise.number) == (3, 4):
-                data = data[:5000]  # An upload that broke off, to show a review note.
+                data = data[: len(data) // 2]  # An upload that broke off, to show a review note.
             write_files(folder, {f"Sample student {number:02}/{name}": data})

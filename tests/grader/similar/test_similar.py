@@ -82,9 +82,11 @@ def test_short_right_answers_and_what_was_handed_out_are_no_evidence():
         assert not resemblances(Work(student, "1", code, [], written) for student in "ab")
 
 
-def test_nobody_in_the_sample_class_looks_alike(tmp_path, grade):
+def test_the_sample_class_has_one_broken_upload_and_nobody_who_looks_alike(tmp_path, grade):
     make_sample_class(tmp_path / "class", 12)
-    assert not grade("class").results.similar
+    results = grade("class").results
+    assert [mark.id for mark in results.marks if mark.held] == ["Sample student 03"]
+    assert not results.similar
 
 
 @pytest.mark.parametrize("path", [*LESSONS, *BLANKS], ids=lambda path: path.stem)
