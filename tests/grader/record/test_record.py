@@ -317,6 +317,20 @@ def test_the_second_releases_zips_sections_and_late_files_keep_their_owners(tmp_
     assert points_in(tmp_path / "out") == mixed | {"bo": 20, "gus": 18}
 
 
+def test_a_newcomer_with_an_old_students_notebook_and_a_like_name_is_their_own(
+    tmp_path, grade, mixed
+):
+    shutil.copy(tmp_path / "zips/ana.zip", tmp_path / "zips/diana.zip")
+    write(tmp_path, {"zips/hal/bo/ex1.ipynb": FULL})
+    assert not any(mark.held for mark in grade("zips").results.marks)
+    assert points_in(tmp_path / "out") == mixed | {"diana": 20, "hal": 20}
+
+
+def test_an_old_notebook_that_its_owner_renames_holds_nobody(tmp_path, grade, mixed):
+    (tmp_path / "loose/ed_hw1.ipynb").rename(tmp_path / "loose/ed_ex1.ipynb")
+    assert not any(mark.held for mark in grade("loose").results.marks)
+
+
 def test_an_old_notebook_that_may_have_been_moved_holds_its_first_owner(tmp_path, grade, mixed):
     (tmp_path / "zips/ana.zip").rename(tmp_path / "zips/hal.zip")
     assert [mark.id for mark in grade("zips").results.marks if mark.held] == ["ana"]

@@ -180,9 +180,7 @@ class Judging:
         if unconfirmed := as_code([name for name in lost if saved.get(name) != 0]):
             errors = [e for cell, e in problems.items() if not self.only_uses_colab(cell, e)]
             errors += [replace(e, line=e.line or n) for n in lost for e in self.answer(n).errors]
-            # An unknown name may be one that the star import of a missing package would bring.
-            kinds = {*LACKS, "NameError"} if "import *" in self.code else LACKS
-            if lacks := [error for error in errors if kinds.intersection(error.error_types)]:
+            if lacks := [error for error in errors if LACKS.intersection(error.error_types)]:
                 yield told(Say.LOST_AFTER_LACK, lacks[0], names=unconfirmed)
             if any(problem.kind in STOPS for problem in problems.values()):
                 yield Say.LOST_AFTER_STOP.note(names=unconfirmed)

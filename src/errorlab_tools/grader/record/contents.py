@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from errorlab_tools.grader.marking.attempts import Run
 from errorlab_tools.grader.marking.doubts import Basis
-from errorlab_tools.grader.names import unseparated
 from errorlab_tools.grader.sandbox.protocol import Limits
 from errorlab_tools.grader.submissions.deliveries import Delivery, HandIn
 
@@ -74,14 +73,12 @@ class Record:
 def with_first_owners(given: list[HandIn], before: list[HandIn]) -> Iterator[HandIn]:
     """0.2.0 read other owners from some paths, such as "ana" from ana_hw1.ipynb. They stay."""
     upgraded = [file for file in before if file.arrival == 0 and not file.owner.layout.is_platform]
-    by_name = {old.owner.name: old.owner for old in upgraded}
+    owners = {old.owner.name: old.owner for old in upgraded}
+    loose = {old.name: old.owner.name for old in upgraded if old.owner.name in old.name}
+    unchanged = {(old.owner.name, old.contents) for old in upgraded}
     for file in given:
-        names = [file.owner.name, *file.name.split("/")[:-1]]
-        names += [
-            old.owner.name
-            for old in upgraded
-            if (old.name == file.name or (old.notebook and old.contents == file.contents))
-            and not old.owner.doubt
-            and unseparated(old.owner.name) in unseparated(file.name)
-        ]
-        yield replace(file, owner=next(filter(None, map(by_name.get, names)), file.owner))
+        read = file.owner
+        others = [read.rest, read.name.partition("_")[0]]  # As in late/ana_ex1 and ana_hw1.zip.
+        names = [loose.get(file.name, read.name)]
+        names += [name for name in others if (name, file.contents) in unchanged]
+        yield replace(file, owner=next(filter(None, map(owners.get, names)), read))

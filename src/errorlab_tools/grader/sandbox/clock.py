@@ -19,26 +19,23 @@ real_sleep = time.sleep
 
 class Clock:
     def __init__(self) -> None:
-        self.rang = False
+        self.rang, self.deadline = False, 0.0
         # Many cells may call one endless function, which should cost the time limit only once.
         self.endless: set[CodeType] = set()
         if sys.platform != "win32":
             signal.signal(signal.SIGVTALRM, self.tick)
-            time.sleep = self.sleep  # type: ignore[assignment]
+        time.sleep = self.sleep  # type: ignore[assignment]
 
     def start(self, seconds: float) -> None:
-        self.rang = False
+        self.rang, self.deadline = False, time.process_time() + seconds
         if sys.platform != "win32":
             signal.setitimer(signal.ITIMER_VIRTUAL, TICK, TICK)
             signal.setitimer(signal.ITIMER_PROF, seconds + GRACE)
 
-    def left(self) -> float:
-        return signal.getitimer(signal.ITIMER_PROF)[0] - GRACE
-
-    def tick(self, _signal: int, frame: FrameType | None) -> None:
-        callers = (caller for caller, _ in traceback.walk_stack(frame))
+    def tick(self, _signal: int = 0, frame: FrameType | None = None) -> None:
+        callers = (caller for caller, _ in traceback.walk_stack(frame or sys._getframe()))
         theirs = [c.f_code for c in callers if c.f_globals.get("__name__") == "__main__"]
-        if theirs and (self.left() < 0 or self.endless.intersection(theirs)):
+        if theirs and (time.process_time() > self.deadline or self.endless.intersection(theirs)):
             self.endless.add(theirs[0])
             self.rang = True
             raise OutOfTime
@@ -46,7 +43,6 @@ class Clock:
     def sleep(self, seconds: float) -> None:
         """It counts too, and nobody waits for a sleep that would end after the limit."""
         if threading.current_thread() is threading.main_thread():
-            if seconds > self.left():
-                signal.raise_signal(signal.SIGPROF)
-            self.start(self.left() - seconds)
+            self.deadline -= seconds
+            self.tick()
         real_sleep(seconds)

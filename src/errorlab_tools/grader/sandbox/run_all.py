@@ -46,6 +46,7 @@ class RunAll:
     def all_cells(self, answers: Iterable[str]) -> None:
         self.values, stops = dict.fromkeys(answers, ...), 0
         sys.modules["__main__"] = SHELL.user_module  # Where pickle looks for a cell's classes.
+        SHELL.code = "\n".join([*self.job.cells, *self.values])  # For the stand-ins.
         SHELL.run_code = self.one_statement
         SHELL.showtraceback = SHELL.showsyntaxerror = SHELL.showindentationerror = self.note_error
         random.seed(self.job.seed)

@@ -7,6 +7,7 @@ answers the cell changes.
 import builtins
 import dis
 import getpass
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -22,6 +23,7 @@ from sklearn.utils import Bunch
 
 import errorlab
 from errorlab import plots
+from errorlab.checking.blanks import sets
 from errorlab.datasets import load_california
 from errorlab_tools.grader.sandbox.run_all import SHELL
 
@@ -75,10 +77,8 @@ def timed_once(timeit: Any) -> Callable[..., Any]:
 class Missing:
     """A package that is not here, or a name from it. Any use raises the import's own error."""
 
-    __all__ = ()
-
     def __init__(self, error: ModuleNotFoundError, names: Sequence[str]) -> None:
-        self._error = error
+        self._error, self.__all__ = error, names
         vars(self).update(dict.fromkeys(names, self))
 
     def __call__(self, *_args: object, **_options: object) -> NoReturn:
@@ -101,7 +101,15 @@ def import_or_pretend(
     except ModuleNotFoundError as error:
         if globals is not SHELL.user_ns or is_installed(name) or has_a_handler(sys._getframe(1)):
             raise
-        return Missing(error, fromlist or name.split(".")[1:])
+        return Missing(
+            error, never_set() if fromlist == ("*",) else fromlist or name.split(".")[1:]
+        )
+
+
+def never_set() -> list[str]:
+    """The notebook's words that only a `from package import *` could have defined."""
+    words = set(re.findall(r"\b[^\W\d_]\w*", SHELL.code)).difference(SHELL.user_ns, vars(builtins))
+    return [word for word in words if not sets(SHELL.code, word)]
 
 
 def is_installed(module: str) -> bool:

@@ -96,13 +96,13 @@ def agree(owner: Owner, student: Student) -> bool:
 def students_of(files: list[HandIn], book: Gradebook | None) -> list[Student]:
     enrolled = class_of(files, book)
     roll, others = Roll(enrolled), {}
-    present = {file.notebook for file in files if file.is_kept and not file.gone}
+    holders = {f.notebook: f.owner for f in files if f.is_kept and f.arrival and not f.gone}
     for file in files:
         owner, doubt = file.owner, file.owner.doubt
         place = roll.place(owner) if enrolled else []
         if isinstance(place, Say):
             doubt, place = doubt or place, []
-        is_elsewhere = file.gone and file.notebook in present
+        is_elsewhere = file.gone and holders.get(file.notebook, owner).id != owner.id
         if is_elsewhere and doubt:
             continue  # It was renamed, as its note asked.
         if is_elsewhere and file.arrival == 0:  # 0.2.0 kept no inode, which would show a move.

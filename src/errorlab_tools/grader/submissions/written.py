@@ -21,7 +21,7 @@ VARIABLE = re.compile(
         (?: (?P<three>\"\"\"|\'\'\')  (?P<long>(?s:(?!(?P=three)[^"']).)*?)  (?:(?P=three)|\Z)
           | (?P<one>["'])(?!(?P=one){2})  (?P<short>(?:(?!["']\ *[+%*.]\ *[\w"']).)*)  (?P=one) )
         [ \t]*(?:\#.*)?$
-        (?!(?s:.*)_explanation\ \+?=\ *\S*\s*\w)""",
+        (?!(?s:.*)^ex\d_explanation\ (?:\+=|=\ *[rf]?(?:\"\"\"\s*|["'])\w))""",
     re.MULTILINE | re.VERBOSE,
 )
 NAMED = re.compile(r"^ex\d_explanation", re.MULTILINE)
