@@ -67,7 +67,6 @@ def show_changes(graded: Graded) -> None:
     if graded.kept.earlier:
         say(f"\nThe earlier results are kept whole in {graded.kept.earlier}.")
     show_list("Files that you had edited are now in", graded.kept.edited)
-    show_list("Removed, as they would be out of date", graded.kept.retired)
 
 
 def show_gradebook(book: Gradebook, out: Path) -> None:

@@ -64,7 +64,7 @@ def grade(request: Request, machine: Machine) -> Graded:
         written_marks.read_rows(out, roll, scheme)
 
         new_runs = run_what_changed(roll, record, store, machine, bool(request.paths))
-        record.runs = record.runs | new_runs
+        record.runs |= new_runs
         marks, sheets = marks_of(roll, record, store, out)
         doubts.add_doubts_from_the_class(marks)
         record.adjusted = doubts.doubt_outdated_lines(marks, record.adjusted)
@@ -79,16 +79,15 @@ def grade(request: Request, machine: Machine) -> Graded:
 
 
 def add_paths(record: Record, request: Request, store: Store) -> None:
-    known = record.deliveries
-    record.deliveries = dict(known)
+    record.deliveries = known = dict(record.deliveries)  # The earlier record keeps its own.
     for path in request.forget:
-        if not record.deliveries.pop(key_of(path), None):
+        if not known.pop(key_of(path), None):
             raise Refusal(f"Nothing in {request.out} came from {path}. Its paths: {listed(known)}.")
     for path in request.paths:
-        old = record.deliveries.get(key_of(path))
+        old = known.get(key_of(path))
         layout = request.layout or (old.layout if old and old.layout_was_named else None)
         record.add(key_of(path), read_delivery(path.resolve(), store, layout))
-    if not record.deliveries:
+    if not known:
         raise Refusal(f"{request.out} would hold nobody's work. Give a download or a folder.")
 
 

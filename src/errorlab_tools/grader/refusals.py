@@ -89,10 +89,8 @@ def refuse_another_assignment(out: Path, before: Record, now: Record, store: Sto
     new = {f.notebook for f in now.files if f.is_kept} - {file.notebook for file in before.files}
     new_work = {key for digest in new for key in store.notebook(digest).answered}
     wanted = keys if now.settings.exercises else had
-    is_other_work = new_work and wanted.isdisjoint(new_work)
-    if had and (is_other_work or named - keys or had.isdisjoint(wanted)):
+    if had and (named - keys or not had & wanted or (new_work and not new_work & wanted)):
         raise Refusal(
-            f"{out} holds the marks for {numbered(had)}, and this run is for "
-            f"{numbered(new_work if is_other_work else keys)}. "
+            f"{out} holds the marks for {numbered(had)}, and this run is for other work. "
             "Give --out a new folder or, to add an exercise, name them all with --exercise."
         )

@@ -58,7 +58,7 @@ def grade_notebooks(
     """By digest. `grade`, `check` and Gradescope all come here."""
     processes, tasks = machine.processes, dict(TASKS)
     processes.warm_up(limits.confined)
-    notebooks = list(dict.fromkeys(notebooks))  # Copies of one notebook run once.
+    distinct = dict.fromkeys(notebooks)  # Copies of one notebook run once.
     for solution in scheme.solutions:
         tasks |= tasks_of(solution, limits, processes)
     for part in {part for notebook in notebooks for part in notebook.parts} & {*scheme.parts}:
@@ -73,7 +73,7 @@ def grade_notebooks(
 
     with ThreadPoolExecutor(machine.jobs) as pool:
         try:
-            return dict(machine.progress(pool.map(grade, notebooks), len(notebooks)))
+            return dict(machine.progress(pool.map(grade, distinct), len(distinct)))
         except BaseException:
             processes.stop()  # The notebooks that still wait then end at once.
             raise

@@ -346,7 +346,8 @@ def first_release(tmp_path):
 
 def test_the_first_releases_results_open_whole(tmp_path, grade, first_release):
     out, before = tmp_path / "week1", snapshot(tmp_path / "week1")
-    assert grade(out="week1").kept.retired == ["export.csv"]
+    grade(out="week1")
+    assert not (out / "export.csv").exists()  # It would be out of date.
     assert before.items() <= snapshot(out / "earlier-1").items()
     for id, row in students_in(out).items():
         old = first_release[id]

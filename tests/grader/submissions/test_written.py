@@ -78,14 +78,14 @@ def test_a_second_notebook_a_computed_text_and_one_that_is_too_long(tmp_path, gr
     files = {
         "second/a.ipynb": ex1(),
         "second/b.ipynb": notebook(markdown("**Your answer to exercise 1**\n\nElsewhere.")),
-        "computed/a.ipynb": ex1(last=['ex1_explanation = (f"MSE is {hand_mse}, "\n  "a \\frac")']),
+        "computed/a.ipynb": ex1(last=['ex1_explanation = (f"MSE is {hand_mse}, "\n  "a half")']),
         "long/a.ipynb": ex1(markdown("x" * 30_001, "answer-1")),
         "silent/a.ipynb": ex1(),
     }
     grade(write(tmp_path / "in", files), exercises=[1])
     rows = students_in(tmp_path / "out")
     assert rows["second"]["written"] == {"1": "Elsewhere."} and rows["second"]["status"] == "graded"
-    assert rows["computed"]["written"] == {"1": r"MSE is 0.375, a \frac"}
+    assert rows["computed"]["written"] == {"1": "MSE is 0.375, a half"}
     assert "longer than 30,000" in rows["long"]["written"]["1"][30_000:]
     assert (
         "silent"

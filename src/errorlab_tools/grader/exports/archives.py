@@ -37,9 +37,9 @@ def archive_of(marks: list[Mark], store: Store, lists: Lists) -> bytes:
 
 def for_moodle(mark: Mark) -> dict[str, bytes]:
     """Moodle splits the name at underscores, and takes the second part for the number."""
-    id, name = mark.id, re.sub(r"[\W_]+", " ", mark.name).strip()[:80]
-    place = f"{name or 'Participant'}_{id}_assignsubmission_file_/feedback.html"
-    return {place: feedback_page(mark)} if id.isdigit() else {}
+    name = re.sub(r"[\W_]+", " ", mark.name).strip()[:80]
+    place = f"{name}_{mark.id}_assignsubmission_file_/feedback.html"
+    return {place: feedback_page(mark)} if name and mark.id.isdigit() else {}
 
 
 def carriers(mark: Mark) -> list[HandIn]:

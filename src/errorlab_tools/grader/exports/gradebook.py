@@ -26,7 +26,7 @@ def fill(book: Gradebook, marks: list[Mark], lists: Lists) -> bytes:
     for mark in marks:
         row = list(mark.entry.cells)
         before = row[book.column].strip() if row else ""
-        if reason := why_left(mark, folded(before), lists):
+        if reason := why_left(mark, folded(before)):
             lists[reason].setdefault(mark, "")
             continue
         share = (mark.points or 0) / mark.scheme.maximum
@@ -39,17 +39,17 @@ def fill(book: Gradebook, marks: list[Mark], lists: Lists) -> bytes:
         row[book.column] = after.replace(".", book.decimal_mark)
         if place := book.feedback_column:
             row[place] = OUR_FEEDBACK.sub("", row[place]) + moodle_comment(mark)
-        rows[mark.id] = row
+        rows[mark.entry.id] = row
     filled = [rows[entry.id] for entry in book.entries if entry.id in rows]
     return replace(book.sheet, rows=book.sheet.rows + filled).to_bytes()
 
 
-def why_left(mark: Mark, before: str, lists: Lists) -> str:
+def why_left(mark: Mark, before: str) -> str:
     reasons = {
         "Not on the list": not mark.entry.id,
         "Excused or not assigned, and left so": before in ("ex", "excused", "n/a"),
         "Locked in Moodle, and left unchanged": mark.entry.locked,
-        NOTHING: mark in lists.get(NOTHING, {}),
+        NOTHING: not (mark.has_mark or mark.files),
         "No mark yet, and left unchanged in the gradebook": not mark.has_mark,
         "Kept out of the gradebook until settled in adjustments.csv (0 will do)": mark.in_doubt,
         UNMARKED: mark.unmarked,

@@ -54,7 +54,6 @@ def results_of(mark: Mark) -> dict[str, Any]:
     return message("\n\n".join([*review, feedback_text(mark, []), *written])) | {
         "score": mark.points or 0,
         "tests": tests,
-        "extra_data": {"status": mark.standing},
     }
 
 

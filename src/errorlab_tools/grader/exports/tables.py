@@ -14,7 +14,7 @@ from errorlab_tools.grader.sheets import Sheet, Table, as_text
 from errorlab_tools.grader.similar.resemblances import Resemblance
 from errorlab_tools.grader.submissions.notebooks import FOLDER
 
-GRADES, JSON, FORMAT = "grades.csv", "results.json", 1
+GRADES, JSON = "grades.csv", "results.json"
 SOURCES = {layout: layout.title() for layout in Layout}
 SOURCES |= {Layout.FOLDERS: "folder", Layout.FILES: "file"}
 
@@ -41,7 +41,7 @@ def results_json(marks: list[Mark], links: dict[str, str], similar: list[Resembl
         for one, other in permutations([pair.student, pair.to]):
             alike[one].append({"to": other, "why": pair.why})
     students = [student_json(m, links[m.id], alike[m.id]) for m in marks]
-    results = msgspec.json.encode({"format": FORMAT, "students": students})
+    results = msgspec.json.encode({"format": 1, "students": students})
     return msgspec.json.format(results, indent=1)
 
 

@@ -42,9 +42,6 @@ PROBLEMS = {
     Kind.OUT_OF_MEMORY: Say.OUT_OF_MEMORY,
     Kind.CRASH: Say.CRASHED,
 }
-AS_TYPED = str.maketrans(
-    {"\a": r"\a", "\b": r"\b", "\f": r"\f", "\r": r"\r", "\t": r"\t", "\v": r"\v"}
-)
 CRASH = Result(Kind.CRASH)
 NO_REPORT = Report({}, {}, {-1: CRASH}, [])
 
@@ -144,9 +141,7 @@ class Judging:
     def run(self, stamp: str) -> Run:
         written = {
             # Where its cell failed, as it does without quotes, a marker gets the cell itself.
-            key: got.text.translate(AS_TYPED).strip()
-            if got.kind == Kind.TEXT
-            else self.code_of(name)
+            key: got.text.strip() if got.kind == Kind.TEXT else self.code_of(name)
             for name, key in self.computed.items()
             if (got := self.answer(name).results[0]).kind in (Kind.TEXT, Kind.ERROR)
         } | self.notebook.written
@@ -198,9 +193,9 @@ class Judging:
     def remarks(self, attempt: Attempt, lost: list[str]) -> Iterator[Note]:
         if PEEKING.search(self.code):
             yield Say.PEEKING.note()
-        problems = [p for p in self.report.problems.values() if LACKS.isdisjoint(p.error_types)]
-        for problem in [problem for problem in problems if lost or problem.kind in STOPS][:5]:
-            yield told(PROBLEMS.get(problem.kind, Say.ERROR), problem, **vars(self.limits))
+        for problem in list(self.report.problems.values())[:10]:
+            if problem.kind in STOPS or (lost and LACKS.isdisjoint(problem.error_types)):
+                yield told(PROBLEMS.get(problem.kind, Say.ERROR), problem, **vars(self.limits))
         if retried := [name for name in attempt.verdicts if name in self.report.retried]:
             yield Say.SECOND_TRY.note(names=as_code(retried))
         if not attempt.answered:

@@ -114,8 +114,7 @@ def missing(files: list[HandIn], mark: Mark, store: Store) -> Iterator[Note]:
     for file in unreadable[:10]:
         yield Say.UNREADABLE.note(file=file.name, why=file.problem)
     absent = set(store.scheme.keys).difference(mark.counted)
-    begun = {key for key, counted in mark.counted.items() if counted.attempt.answered}
-    lacking = set(store.scheme.keys) - begun
+    lacking = absent | {key for key, c in mark.counted.items() if not c.attempt.answered}
     if unreadable and (absent or not all(verdict.right for verdict in mark.verdicts.values())):
         yield Say.PERHAPS_TOO_LOW.note()
     if len(to_run(files, store)) == MOST_NOTEBOOKS:

@@ -67,7 +67,7 @@ class Record:
         for file in old.files:
             if file.name and (file.notebook, file.inode) not in present:
                 files.setdefault(file.identity, replace(file, gone=True))
-        self.deliveries = self.deliveries | {path: replace(delivery, files=list(files.values()))}
+        self.deliveries[path] = replace(delivery, files=list(files.values()))
 
 
 def with_first_owners(given: list[HandIn], before: list[HandIn]) -> Iterator[HandIn]:

@@ -31,7 +31,6 @@ LOCK = ".lock"
 class Kept:
     earlier: Path | None  # A copy of the results as they were.
     edited: list[str]  # Where files that the instructor had changed are now.
-    retired: list[str]  # Files of the last run that would have been stale.
 
 
 @contextmanager
@@ -95,8 +94,7 @@ def publish(out: Path, ours: Mapping[str, bytes], theirs: Mapping[str, bytes], k
                 ) from None
         (stage / "old").replace(stage / "replaced")
         settle(out)
-    retired = [path.name for path in leaving if not path.exists()]
-    return Kept(out / earlier if keep else None, [*edited], retired)
+    return Kept(out / earlier if keep else None, [*edited])
 
 
 def last_written(out: Path) -> dict[str, str]:

@@ -74,7 +74,8 @@ def upgrade(record: Json, students: list[Json]) -> None:
 
 def keep_id(owner: Json, counted_for: set[str], everyone: set[str]) -> None:
     """Format 1 kept only a file's name for its owner. results.json shows whom that became."""
-    read, hints = owner["id"], {owner["id"], *owner["clues"]}
+    read = owner["id"]
+    hints = {read, *owner["clues"]}
     ids = counted_for & hints or everyone & hints or counted_for
     owner["doubt"] = Say.NAMELESS if Say.NAMELESS in str(owner["doubts"]) else None
     # A number from Moodle may be a group's.
@@ -88,9 +89,10 @@ def keep_id(owner: Json, counted_for: set[str], everyone: set[str]) -> None:
 def from_results(path: Path) -> Record:
     """0.1.0 kept only results.json. Each student becomes one hand-in, earlier than any other."""
     students, files, record = json.loads(path.read_bytes())["students"], [], Record()
-    for number, student in enumerate(students):
-        id, name, key = student["id"], student["name"], f"{INHERITED}-{number}"
-        owner = Owner(LAYOUTS[student["source"]], id, name, late=student["late"])
+    for student in students:
+        id = student["id"]
+        key = INHERITED + id
+        owner = Owner(LAYOUTS[student["source"]], id, student["name"], late=student["late"])
         files.append(HandIn("the earlier results", owner, key, arrival=-1))
         record.runs[key], record.points[id] = run_of(student), student["points"]
     keys, record.maximum = sorted(students[0]["exercises"]), students[0]["max_points"]

@@ -71,11 +71,9 @@ def fence_in(limits: Limits, scratch: Path, our_handles: set[int]) -> None:
     }.items():
         if not 0 <= resource.getrlimit(limit)[1] < most:
             resource.setrlimit(limit, (most, most))
-    in_container = confinement.in_own_container()
-    with_landlock = not (in_container and confinement.trial_of_landlock())
-    if in_container:
+    if confinement.in_own_container():
         confinement.become_nobody(scratch)
     # End when the grader does. A change of user would undo this, so it comes after.
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     if limits.confined:
-        confinement.confine(scratch, with_landlock)
+        confinement.confine(scratch)

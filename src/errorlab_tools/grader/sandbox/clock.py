@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 import traceback
-from types import CodeType, FrameType
+from types import CodeType
 
 from errorlab.time_limit import OutOfTime
 
@@ -32,8 +32,8 @@ class Clock:
             signal.setitimer(signal.ITIMER_VIRTUAL, TICK, TICK)
             signal.setitimer(signal.ITIMER_PROF, seconds + GRACE)
 
-    def tick(self, _signal: int = 0, frame: FrameType | None = None) -> None:
-        callers = (caller for caller, _ in traceback.walk_stack(frame or sys._getframe()))
+    def tick(self, *_signal: object) -> None:
+        callers = (caller for caller, _ in traceback.walk_stack(sys._getframe()))
         theirs = [c.f_code for c in callers if c.f_globals.get("__name__") == "__main__"]
         if theirs and (time.process_time() > self.deadline or self.endless.intersection(theirs)):
             self.endless.add(theirs[0])

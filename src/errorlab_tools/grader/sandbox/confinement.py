@@ -4,11 +4,13 @@ Only Landlock's first version (Linux 5.13) is used, so that every kernel confine
 versions added, such as truncation and signals, is closed by the list of system calls.
 """
 
+import ctypes
 import errno
 import os
 import shutil
 import site
 import socket
+import struct
 import subprocess
 import sys
 import sysconfig
@@ -35,7 +37,8 @@ HARMLESS = """read write readv writev pread64 pwrite64 sendfile lseek close dup 
     sched_yield sched_getaffinity getcpu exit exit_group
     epoll_create1 epoll_ctl epoll_wait epoll_pwait getsockname sendto recvfrom""".split()  # noqa: SIM905
 CLONE_THREAD, SOCKET_TYPE = 0x10000, 0xF
-NOBODY = 65534
+PR_SET_SECCOMP, FILTER, PR_SET_NO_NEW_PRIVS = 22, 2, 38
+NOBODY, OWN_PID = 65534, 0x7E57AB1E
 PACKAGES = ("errorlab", "errorlab_tools", "numpy", "sklearn", "pandas", "IPython")
 
 
@@ -51,6 +54,7 @@ def obstacle() -> str:
     return "" if in_own_container() else trial_of_landlock()
 
 
+@cache  # It stays so after a change of user.
 def in_own_container() -> bool:
     """In the project's container, only root may open the hand-ins and the results.
 
@@ -72,8 +76,7 @@ def kept_for_its_owner(out: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        top = Path(*out.parts[:4])
-        subprocess.run(["chown", "-Rhf", "--reference", mount, top], check=False)
+        subprocess.run(["chown", "-Rhf", "--from=root", "--reference", mount, mount])
 
 
 @cache
@@ -104,8 +107,8 @@ def readable() -> list[Path]:
     ours = [file.parent for file in package_files()[:2]]
     libraries = {file.parents[1] for file in package_files()[2:]}
     python = [f"{sys.prefix}/lib", f"{sys.base_prefix}/lib", sysconfig.get_path("stdlib")]
-    others = map(Path, [*python, *site.getsitepackages(), *SYSTEM])
-    return [path for path in ours + list(libraries.union(others)) if path.exists()]
+    others = map(Path, python + site.getsitepackages() + SYSTEM)
+    return [path for path in [*ours, *libraries.union(others)] if path.exists()]
 
 
 def become_nobody(scratch: Path) -> None:
@@ -115,9 +118,9 @@ def become_nobody(scratch: Path) -> None:
     os.setuid(NOBODY)
 
 
-def confine(scratch: Path, with_landlock: bool) -> None:
+def confine(scratch: Path) -> None:
     """For good: nothing that the process does afterwards can undo it."""
-    if with_landlock:
+    if not (in_own_container() and trial_of_landlock()):
         restrict_files(scratch)
     restrict_system_calls()
     # Landlock does not govern permissions and dates, so they are shut everywhere. A copy in the
@@ -148,16 +151,20 @@ def restrict_files(scratch: Path) -> None:
 
 
 def restrict_system_calls() -> None:
-    from pyseccomp import ALLOW, EQ, Arg
-
-    for name in ("kill", "tgkill"):
-        system_calls().add_rule(ALLOW, name, Arg(0, EQ, os.getpid()))
-    system_calls().load()
+    program = system_calls().replace(struct.pack("I", OWN_PID), struct.pack("I", os.getpid()))
+    code = ctypes.create_string_buffer(program)
+    header, libc = struct.pack("HP", len(program) // 8, ctypes.addressof(code)), ctypes.CDLL(None)
+    libc.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    if libc.prctl(PR_SET_SECCOMP, FILTER, header, 0, 0):
+        raise OSError("The kernel refused the list of system calls")
 
 
 @cache
-def system_calls() -> Any:
-    """Whatever is not listed fails: sockets, new processes, chmod, links, raising a limit."""
+def system_calls() -> bytes:
+    """Whatever is not listed fails: sockets, new processes, chmod, links, raising a limit.
+
+    Compiling the list is slow, so it is done once, with OWN_PID in place of the process's id.
+    """
     import fcntl
     import termios
 
@@ -171,6 +178,8 @@ def system_calls() -> Any:
 
     for name in HARMLESS:
         add(name)
+    for name in ("kill", "tgkill"):
+        add(name, Arg(0, EQ, OWN_PID))
     for name in ("clone3", "openat2"):  # "Not implemented" makes the C library use the older call.
         add(name, action=ERRNO(errno.ENOSYS))
     add("clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
@@ -187,4 +196,7 @@ def system_calls() -> Any:
         add("fcntl", Arg(1, EQ, getattr(fcntl, command)))
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS):
         add("ioctl", Arg(1, EQ, request))
-    return rules
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()

@@ -90,8 +90,9 @@ def load() -> None:
     for task in TASKS.values():
         right_results(task, GRADER_SEED)
     with suppress(Exception):  # Where they cannot be had, nothing is confined.
-        import py_landlock  # noqa: F401
+        import py_landlock
 
+        py_landlock.get_abi_version()
         confinement.readable()
         confinement.system_calls()
 

@@ -22,10 +22,6 @@ WALL_PER_CPU = 6
 OUT_OF_TIME = -getattr(signal, "SIGPROF", 1)  # As an exit code.
 
 
-class Ended(Exception):
-    """The process has ended, or its code wrote to the pipe, which counts the same."""
-
-
 @dataclass(frozen=True)
 class Line:
     """The grader's end of the channel. Whatever comes over the pipe is checked against a type."""
@@ -35,8 +31,8 @@ class Line:
     def receive(self, kind: Any) -> Any:
         try:
             return convert(json.loads(self.pipe.recv_bytes(LARGEST_MESSAGE)), kind, str_keys=True)
-        except Exception as error:
-            raise Ended from error
+        except Exception as error:  # The process has ended, or its code wrote to the pipe.
+            raise ConnectionError from error
 
 
 def run(job: Job, listen: Callable[[Line], None], processes: Processes, crowding: float) -> None:
@@ -52,27 +48,20 @@ def run(job: Job, listen: Callable[[Line], None], processes: Processes, crowding
     for _ in range(2 * MOST_STOPS):
         with processes.started(job) as (process, pipe, scratch):
             line, log, done = Line(pipe), scratch.with_suffix(LOG), threading.Event()
-            await_start(line)
+            log.touch()
             threading.Thread(target=guard, args=[process, log, patience, done]).start()
             try:
+                # The first message comes before any of the notebook's code has run.
+                if obstacle := line.receive(str):
+                    raise Refusal(f"A process for running notebooks could not start: {obstacle}")
                 return listen(line)
-            except (Ended, ConnectionError):
+            except ConnectionError:
                 code = OUT_OF_TIME if done.is_set() else processes.finish(process)
             finally:
                 done.set()
             step = log.read_text(errors="replace").rpartition("\n")[2]
         stop = {OUT_OF_TIME: too_slow, OUT_OF_MEMORY: too_large}.get(code, Result(Kind.CRASH))
         job = replace(job, stops=job.stops | {step: stop})
-
-
-def await_start(line: Line) -> None:
-    """The first message comes before any of the notebook's code has run."""
-    try:
-        obstacle = line.receive(str)
-    except Ended:
-        obstacle = "it ended at once"
-    if obstacle:
-        raise Refusal(f"A process for running notebooks could not start: {obstacle}")
 
 
 def guard(process: Any, log: Path, patience: float, done: threading.Event) -> None:

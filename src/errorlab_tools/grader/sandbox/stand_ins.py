@@ -10,7 +10,6 @@ import getpass
 import re
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from functools import wraps
 from types import FrameType
 from typing import Any, NoReturn
@@ -37,18 +36,16 @@ def install() -> None:
         setattr(errorlab, name, nothing)
     plots.train_and_test = plots.residual_histograms = nothing  # type: ignore[assignment]
     # `!command` and `%pip` raise no error in a kernel, and `exit()` lets its cell go on.
-    SHELL.system = SHELL.ask_exit = SHELL.enable_gui = nothing
+    SHELL.system = SHELL.ask_exit = SHELL.enable_gui = sys.breakpointhook = nothing
     SHELL.getoutput = lambda *_args, **_options: SList()
-    # IPython would format each result and traceback, and keep all printing, for nobody to read.
+    # IPython would format each result and traceback, for nobody to read.
     SHELL.display_formatter.format = lambda *_args, **_options: ({}, {})
     SHELL._format_exception_for_storage = nothing
-    SHELL._tee = lambda **_options: nullcontext()
     for callbacks in SHELL.events.callbacks.values():
         callbacks.clear()
     sklearn.datasets.fetch_california_housing = fetch_california_housing
     builtins.__import__ = import_or_pretend  # type: ignore[assignment]
     builtins.input = getpass.getpass = nobody_there  # type: ignore[assignment]
-    builtins.breakpoint = nothing  # type: ignore[assignment]
     magics = SHELL.magics_manager.magics
     for name in SETTINGS:
         magics["line"][name] = nothing

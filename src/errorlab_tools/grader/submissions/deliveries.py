@@ -66,7 +66,7 @@ class Delivery:
     layout_was_named: bool = False
 
 
-def read_delivery(path: Path, store: Store, named: Layout | None = None) -> Delivery:
+def read_delivery(path: Path, store: Store, named: Layout | None) -> Delivery:
     uploads = read_uploads(path, store)
     owners = from_a_platform(uploads, named)
     if named and named.is_platform and not owners:

@@ -38,8 +38,7 @@ CANVAS = re.compile(
     re.VERBOSE,
 )
 # People type capitals, spaces and dates, and Canvas puts none of them before its numbers.
-DATE = r"\d\d?_\d\d?_20[2-9]\d|20[2-9]\d_\d\d?_\d\d?"
-TYPED = re.compile(rf"(?!anon_)\D*?([A-Z\s.()]|_({DATE})\D)")
+TYPED = re.compile(r"(?!anon_)\D*?([A-Z\s.()]|_\d\d?_\d\d?_20[2-9]\d\D|_20[2-9]\d_\d\d?_\d\d?\D)")
 A_CLASS = 3  # So many ids in one folder are not a coincidence of students' own numbering.
 MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>[0-9]+))?_assignsubmission_[a-z]")
 BLACKBOARD = re.compile(r"(?P<head>.+?)_attempt_(?P<time>[0-9]{4}(?:-[0-9]{2}){5})(?:_|\.txt$)")

@@ -143,18 +143,18 @@ def opened(
     for allowance in allowances:
         allowance.spend(len(uploads), size)
     for upload in wanted:
-        name, read = upload.parts[-1], upload.read
+        name = upload.parts[-1]
         try:
             if upload.size > LARGEST_FILE * MB and not (is_zip(name) and upload.on_disk):
                 raise Unreadable(f"is larger than {LARGEST_FILE} MB")
             if NOTEBOOK.search(name):
-                upload.notebook = store.add(read())
+                upload.notebook = store.add(upload.read())
             elif not is_zip(name):
-                upload.receipt = read()[:1000].decode("utf-8-sig", "replace")
+                upload.receipt = upload.read()[:1000].decode("utf-8-sig", "replace")
             elif zips == DEEPEST_ZIP:
                 raise Unreadable(f"is a zip nested more than {DEEPEST_ZIP} deep")
             else:
-                inside = in_zip(upload.on_disk or io.BytesIO(read()), upload)
+                inside = in_zip(upload.on_disk or io.BytesIO(upload.read()), upload)
                 # Zips inside a student's zip share its limits, so nesting cannot multiply them.
                 own = [Allowance(*INNER_LIMITS)] if zips == 1 else []
                 uploads += opened(inside, store, own + allowances, zips + 1)
