@@ -121,7 +121,7 @@ class Inquiry:
         answer = self.answer
         ways = self.ways(slips=1)
         # A function shows its slips on every case. One short number can come about in several ways.
-        if answer.called and (ways := ways or self.ways(slips=2)):
+        if answer.called and (ways := ways or self.pairs_of_slips):
             return ways[0]
         sure, possible = self.wrong_workings()
         if sure or (len(ways) == 1 and not possible):
@@ -131,7 +131,7 @@ class Inquiry:
             or one_of(possible + ways)
             or self.other_data()
             or of_any_answer(self.key, answer)
-            or one_of(self.ways(slips=2))
+            or one_of(self.pairs_of_slips)
             or traced(self.key, answer, steps_of(self.bench, self.key.failing(answer)[0]))
         )
 
@@ -161,6 +161,10 @@ class Inquiry:
         task, stated = self.task, right_results(self.task, self.seed)[0]
         has_its_data = isinstance(task, Value) and (task.accepts or same(self.worked[0], stated[0]))
         return Key(task, self.worked if has_its_data else stated, self.seed)
+
+    @cached_property
+    def pairs_of_slips(self) -> list[list[Cause]]:
+        return self.ways(slips=2)
 
     def ways(self, slips: int) -> list[list[Cause]]:
         """The ways in which so many declared slips give these results."""

@@ -78,7 +78,9 @@ def report(
     margin = margins(rows, {name: scores[name].pulls for name in shown})
     estimates = {name: scores[name].within(margin[name]) for name in shown}
     rivals = {
-        name: columns.get("baseline", np.full(len(y_pred), shown[name].constant()))
+        name: np.full(len(y_pred), shown[name].constant())
+        if baseline is None
+        else columns["baseline"]
         for name in shown
     }
     baselines = {name: score(shown[name], rivals[name], rows).value for name in shown}
